@@ -3,9 +3,8 @@
 from functools import partial
 from typing import Any
 
-from reactkit.agent import actions, brackets, labels, literals
 from reactkit.agent.errors import ParseError
-from reactkit.agent.parser import parse_reply
+from reactkit.agent.parser import actions, brackets, labels, literals, parse_reply
 from reactkit.checks.compare import same, show
 from reactkit.checks.exercise import exercise
 from reactkit.checks.trial import NO_RETURN, Trial

@@ -518,7 +518,7 @@ scoreboard(finalists, REPLIES | HARDER, show=HARDER)
 # A rule that fixes one reply can break another.
 #
 # `parse_reply` reads all sixteen because it has more rules, and it is several hundred lines long.
-# It starts in `reactkit/agent/parser.py`, and you now know enough to read it. But it is not
+# It is in `reactkit/agent/parser/`, and you now know enough to read it. But it is not
 # finished either. A model can write anything, so no parser of free text is ever finished. In lesson
 # 07 you will see how the model's service can take over this job.
 #

@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from reactkit.agent.brackets import enclosed
 from reactkit.agent.errors import ParseError
-from reactkit.agent.labels import FENCE
-from reactkit.agent.literals import NotLiteral, read_arguments, read_object, unquote
+from reactkit.agent.parser.brackets import enclosed
+from reactkit.agent.parser.labels import FENCE
+from reactkit.agent.parser.literals import NotLiteral, read_arguments, read_object, unquote
 from reactkit.agent.reply import Call
 
 FINISH = ("finish", "final answer")

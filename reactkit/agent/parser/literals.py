@@ -8,8 +8,8 @@ import math
 import re
 from typing import Any
 
-from reactkit.agent.brackets import CLOSERS, STRINGS, deeper
 from reactkit.agent.errors import ParseError
+from reactkit.agent.parser.brackets import CLOSERS, STRINGS, deeper
 
 STRING = re.compile("|".join(STRINGS.values()), re.DOTALL)
 TOKEN = re.compile(

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 
-from reactkit.agent.actions import read_action
 from reactkit.agent.errors import NoLabelError, ParseError
-from reactkit.agent.labels import LABEL, Section, clean, cut_observation, split_sections
+from reactkit.agent.parser.actions import read_action
+from reactkit.agent.parser.labels import LABEL, Section, clean, cut_observation, split_sections
 from reactkit.agent.reply import Call, Reply
 
 __all__ = ["cut_guess", "cut_observation", "parse_reply"]
