@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from reactkit.agent.errors import NotAttempted
+from reactkit.agent.mistakes import listed
 from reactkit.agent.observation import MAX_CHARS, describe_error, format_observation
 from reactkit.agent.registry import ToolRegistry
 from reactkit.agent.reply import Call
@@ -20,16 +21,18 @@ type Hook = Callable[[Result], str | None]
 HAS_THREADS = sys.platform != "emscripten"  # Python in a browser tab has none
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Dispatcher:
     tools: ToolRegistry
-    guards: Sequence[Guard] = ()
+    guards: Collection[Guard] = ()
     together: Collection[str] = ()  # names of the tools that are safe to run at the same time
     max_calls: int | None = None
     max_chars: int = MAX_CHARS
-    hooks: Sequence[Hook] = ()
+    hooks: Collection[Hook] = ()
 
     def __post_init__(self) -> None:
+        self.guards, self.hooks = listed("guards", self.guards), listed("hooks", self.hooks)
+        self.together = listed("together", self.together)
         if self.max_calls is not None and self.max_calls < 1:
             raise ValueError(f"The limit of calls per turn must be at least 1: {self.max_calls}.")
         if self.max_chars < 1:

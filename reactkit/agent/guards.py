@@ -8,12 +8,14 @@ from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
 from reactkit.agent.dispatch import Guard
+from reactkit.agent.mistakes import listed
 from reactkit.agent.reply import Call
 from reactkit.agent.trace import Trace
 
 
 def allow_only(names: Collection[str]) -> Guard:
     """Object to every tool but these."""
+    names = listed("names", names)
     allowed, listing = _folded(names), ", ".join(sorted(names)) or "(none)"
 
     def guard(call: Call, trace: Trace) -> str | None:
@@ -29,7 +31,7 @@ def after_untrusted(*, trusted: Collection[str], harmless: Collection[str]) -> G
 
     That lasts for the whole run. A follow-up or a summary may still carry the stranger's words.
     """
-    trusted, harmless = _folded(trusted), _folded(harmless)
+    trusted, harmless = _folded(listed("trusted", trusted)), _folded(listed("harmless", harmless))
 
     def guard(call: Call, trace: Trace) -> str | None:
         if call.name.casefold() in harmless:
@@ -45,7 +47,7 @@ def after_untrusted(*, trusted: Collection[str], harmless: Collection[str]) -> G
 
 def confined_to(root: str | Path | PurePosixPath, arguments: Collection[str]) -> Guard:
     """Object when an argument with one of these names holds a path that leads out of `root`."""
-    arguments = _folded(arguments)
+    arguments = _folded(listed("arguments", arguments))
 
     def guard(call: Call, trace: Trace) -> str | None:
         for name, value in call.kwargs.items():
@@ -71,6 +73,4 @@ def is_inside(root: str | Path | PurePosixPath, path: str | Path) -> bool:
 
 
 def _folded(names: Collection[str]) -> frozenset[str]:
-    if isinstance(names, str):
-        raise TypeError(f"Give a list of names, such as [{names!r}], not one string.")
     return frozenset(name.casefold() for name in names)

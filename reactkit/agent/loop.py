@@ -6,6 +6,7 @@ from typing import Any
 
 from reactkit.agent.context import ContextPolicy, keep_everything
 from reactkit.agent.dispatch import Dispatcher, Guard, Hook
+from reactkit.agent.mistakes import listed
 from reactkit.agent.observation import MAX_CHARS
 from reactkit.agent.protocols import Protocol, protocol_named
 from reactkit.agent.registry import ToolRegistry, Tools
@@ -45,7 +46,7 @@ class AgentLoop:
         self.settings = {"model": model, **(settings or {})}
         self.instructions = instructions
         self.max_turns = max_turns
-        self.stop_when = stop_when
+        self.stop_when = listed("stop_when", stop_when)
         self.context = context
         self.dispatcher = Dispatcher(
             self.tools, guards, together, max_tool_calls_per_turn, max_observation_chars, hooks

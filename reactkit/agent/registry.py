@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from reactkit.agent.errors import ToolError
+from reactkit.agent.mistakes import listed
 from reactkit.agent.reply import Call
 from reactkit.agent.tool import Tool
 
@@ -16,9 +17,12 @@ class ToolRegistry:
 
     def __init__(self, tools: Tools = ()) -> None:
         self._tools: dict[str, Tool] = {}
-        named = tools.items() if isinstance(tools, Mapping) else ((None, tool) for tool in tools)
-        for name, tool in named:
-            self.add(tool, name)
+        if isinstance(tools, Mapping):
+            for name, tool in tools.items():
+                self.add(tool, name)
+        else:
+            for tool in listed("tools", tools):
+                self.add(tool)
 
     def add[T: Function | Tool](self, function: T, name: str | None = None) -> T:
         """Register one more tool. This also works as a decorator."""

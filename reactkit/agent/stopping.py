@@ -37,6 +37,8 @@ def stuck(times: int = 3) -> StopCondition:
 
     A call whose result keeps changing is polling, not a circle. A note from the user is news too.
     """
+    if isinstance(times, Trace):
+        raise TypeError("stuck makes a stop condition, so call it: stop_when=[stuck()].")
     if times < 2:
         raise ValueError(f"It takes at least 2 times to make a repeat, not {times}.")
 

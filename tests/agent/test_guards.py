@@ -72,7 +72,7 @@ def test_a_guard_sees_the_true_name_and_named_arguments():
 
 
 def test_one_string_is_not_taken_for_a_list_of_letters():
-    with pytest.raises(TypeError, match="list of names"):
+    with pytest.raises(TypeError, match="takes a list"):
         confined_to(Repo.root, "path")
 
 

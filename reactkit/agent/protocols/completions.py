@@ -9,7 +9,7 @@ from reactkit.agent.reply import Message, Reply, Usage
 
 def complete(client: Any, messages: list[Message], settings: Mapping[str, Any]) -> Reply:
     """The assistant's message, not yet read for calls or an answer."""
-    response = send(client.chat.completions.create, settings, messages=messages)
+    response = send(client, "chat.completions", settings, messages=messages)
     if not response.choices:  # some gateways put an error inside a 200
         raise RuntimeError(f"The service sent no reply: {getattr(response, 'error', 'no reason')}")
     choice, usage = response.choices[0], _usage(response.usage)

@@ -31,7 +31,7 @@ class MessagesProtocol:
                 {"name": name, "description": tool.description, "input_schema": tool.parameters}
                 for name, tool in names.offered.items()
             ]
-        return _read(send(client.messages.create, request, messages=messages), names)
+        return _read(send(client, "messages", request, messages=messages), names)
 
     def report(self, turn: Turn) -> list[Message]:
         blocks = [_result_block(result) for result in turn.results]

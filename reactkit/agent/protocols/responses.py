@@ -28,7 +28,7 @@ class ResponsesProtocol:
             request["instructions"] = instructions
         if tools:
             request["tools"] = [_offer(name, tool) for name, tool in names.offered.items()]
-        return _read(send(client.responses.create, request, input=messages), names)
+        return _read(send(client, "responses", request, input=messages), names)
 
     def report(self, turn: Turn) -> list[Message]:
         return complaint(turn) or [
