@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING
 
+from reactkit.errors import CourseError
+
 if TYPE_CHECKING:
     from playwright.async_api import Playwright
 
@@ -29,12 +31,8 @@ NO_CHROMIUM = (
 )
 
 
-class BrowserError(RuntimeError):
+class BrowserError(CourseError, RuntimeError):
     """The browser is missing or closed. The message says what to do."""
-
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows these lines in place of a traceback."""
-        return [str(self)]
 
 
 def find_chromium() -> str:

@@ -4,18 +4,15 @@ from collections import Counter
 
 from reactkit.checks.exercise import find
 from reactkit.checks.verdict import judge
+from reactkit.errors import Quiet
 
 __all__ = ["NotYet", "check", "hint"]
 
 _hints_given: Counter[str] = Counter()
 
 
-class NotYet(AssertionError):
+class NotYet(Quiet, AssertionError):
     """A check did not pass. It is an error so that Run All and nbval both notice."""
-
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows these lines in place of a traceback."""
-        return str(self).splitlines()
 
 
 def check(exercise_id: str, *answers: object) -> None:

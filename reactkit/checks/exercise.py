@@ -9,6 +9,8 @@ from importlib import import_module
 from inspect import cleandoc
 from pathlib import Path
 
+from reactkit.errors import CourseError
+
 type Check = Callable[..., None]  # takes a Trial, then the student's answer
 
 
@@ -23,9 +25,8 @@ class Exercise:
     load: Callable[[], object]  # imports an optional library, and raises if it is missing
 
 
-class UnknownExercise(LookupError):
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]
+class UnknownExercise(CourseError, LookupError):
+    """No check has this id."""
 
 
 _loaded: dict[str, Exercise] = {}

@@ -10,7 +10,7 @@ from importlib import import_module
 from reactkit.coding.changes import ask_at_keyboard, changes, only_arithmetic
 from reactkit.coding.process import run_bounded
 from reactkit.connection import Connection
-from reactkit.grading.sandbox import contained, obstacle
+from reactkit.sandbox.command import contained, obstacle
 from reactkit.worlds.folders import Report, scratch
 
 MAX_CHARS = 3_000

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from contextlib import suppress
 from importlib import import_module
 
@@ -11,6 +10,7 @@ from httpx2 import URL
 from reactkit.connection.errors import ConnectError
 from reactkit.connection.target import Target, parse_address
 from reactkit.connection.vendors import VENDORS, Vendor, is_loopback
+from reactkit.host import in_colab, on_binder
 
 SHORTEST_SECRET = 16  # a shorter key may be a plain word, such as "ollama", that a reply can hold
 
@@ -47,7 +47,7 @@ class Key:
 def key_for(target: Target, api_key: str | None) -> Key:
     """The key to send to this target. It is empty if a server of the learner's own needs none."""
     key = Key(api_key, "api_key=") if api_key else _stored_key(target)
-    if (key or target.vendor.key_variable) and "BINDER_LAUNCH_HOST" in os.environ:
+    if (key or target.vendor.key_variable) and on_binder():
         raise ConnectError(
             "A key is not safe on a public Binder, so use the toy here, "
             "and real models on your own computer or in Colab."
@@ -57,7 +57,7 @@ def key_for(target: Target, api_key: str | None) -> Key:
     elif variable := target.vendor.key_variable:
         where = (
             f"add {variable} to Colab's secrets (the key icon), and give this notebook access"
-            if _in_colab()
+            if in_colab()
             else f"set {variable} in your terminal, and start Jupyter again from there"
         )
         raise ConnectError(f"{target.vendor.name} needs a key: {where}.")
@@ -76,14 +76,10 @@ def _stored_key(target: Target) -> Key:
 
 def _read(variable: str) -> Key:
     secret = os.environ.get(variable, "")
-    if not secret and _in_colab():
+    if not secret and in_colab():
         with suppress(Exception):  # no such secret, or no access: the same advice covers both
             secret = import_module("google.colab.userdata").get(variable) or ""
     return Key(secret, variable)
-
-
-def _in_colab() -> bool:
-    return "google.colab" in sys.modules
 
 
 def _check_not_redirected(vendor: Vendor) -> None:

@@ -9,6 +9,7 @@ from httpx2 import URL, InvalidURL
 
 from reactkit.connection.errors import ConnectError
 from reactkit.connection.vendors import PROTOCOLS, TOY, VENDORS, Vendor
+from reactkit.host import under_pytest
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +66,10 @@ def _is_toy(name: str) -> bool:
 
 
 def _toy_only() -> bool:
-    """Builds and grading set REACTKIT_TOY_ONLY. pytest sets PYTEST_VERSION, and so does nbval."""
+    """Builds and grading set REACTKIT_TOY_ONLY. Tests need not."""
     if chosen := os.environ.get("REACTKIT_TOY_ONLY"):
         return chosen != "0"
-    return "PYTEST_VERSION" in os.environ
+    return under_pytest()
 
 
 def _toy(protocol: str, name: str = "") -> Target:

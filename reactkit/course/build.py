@@ -9,9 +9,9 @@ from reactkit.course.execute import execute
 from reactkit.course.glossary import glossary
 from reactkit.course.launch import readme
 from reactkit.course.lesson import Lesson, read_lesson
-from reactkit.course.material import CourseError
 from reactkit.course.project import read_project
 from reactkit.course.takeaways import takeaways
+from reactkit.errors import CourseError
 
 
 def read_lessons(root: Path, only: Sequence[str] = ()) -> list[Lesson]:

@@ -1,6 +1,7 @@
 """Run a solved notebook, and keep only the output that is the same on every run."""
 
 import os
+import re
 import tempfile
 
 from nbclient import NotebookClient
@@ -8,8 +9,9 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from traitlets.config import Config
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 
+COLOUR = re.compile(r"\x1b\[[\d;]*m")  # in a kernel's traceback
 WIDGET = "application/vnd.jupyter.widget-view+json"
 QUOTES_DATA = "quotes-data"  # the tag of a cell that prints text which the project may not hold
 
@@ -30,7 +32,7 @@ def execute(notebook: NotebookNode, name: str) -> None:
         try:
             client.execute(cwd=folder, env=environment)
         except CellExecutionError as error:
-            raise CourseError(f"{name} does not run.\n{error}") from None
+            raise CourseError(f"{name} does not run.\n{COLOUR.sub('', str(error))}") from None
     notebook.metadata = metadata
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reactkit.course.lesson import Lesson
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 
 TERM = re.compile(r"^- \*\*(.+?)\*\*: (.+?)(?=^- |\n\n|\Z)", re.M | re.S)
 LANGUAGES = {"fa": "Persian", "ar": "Arabic", "zh": "Chinese"}

@@ -12,11 +12,11 @@ from nbformat import NotebookNode, v4
 from reactkit.checks.exercise import modules
 from reactkit.course.execute import QUOTES_DATA
 from reactkit.course.launch import install_cell, opening_cell, read_needs
-from reactkit.course.material import CourseError
 from reactkit.course.project import Project
 from reactkit.course.quizzes import read_quiz
 from reactkit.course.reference import with_glossary_link
 from reactkit.course.stubs import solution_of, stub_of
+from reactkit.errors import CourseError
 from reactkit.views.quiz import quiz_markdown
 
 ANSWER = re.compile(r"# Exercise: ([a-z0-9-]+)\n")

@@ -3,17 +3,12 @@
 from pathlib import Path
 from typing import Literal
 
-import reactkit
-
-
-class CourseError(Exception):
-    """Something the user can put right. The command line shows it without a traceback."""
+from reactkit.host import PACKAGE
 
 
 def material(name: Literal["lessons", "solutions", "outputs"]) -> Path:
-    package = Path(reactkit.__file__).parent
-    packed = package / "material"
-    return (packed if packed.is_dir() else package.parent) / name
+    packed = PACKAGE / "material"
+    return (packed if packed.is_dir() else PACKAGE.parent) / name
 
 
 def notebooks(name: Literal["lessons", "solutions"]) -> list[Path]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 
 ADDRESS = re.compile(r"(https|file)://[\w./:%~+-]+", re.ASCII)  # safe in a link and in a command
 GITHUB = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?")

@@ -10,7 +10,8 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
+from reactkit.files import explained
 
 # These move together: each kernel release is made for one Pyodide, and that for one micropip.
 LITE, PYODIDE, MICROPIP = "0.9.0", "314.0.8", "0.11.1"
@@ -32,10 +33,8 @@ def build_site(root: Path, out: Path) -> list[str]:
     npm = shutil.which("npm")
     if npm is None:
         raise CourseError("Building the site needs npm, which comes with Node.js.")
-    try:
+    with explained("write to", out):
         out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CourseError(f"Cannot write to {out} ({error.strerror}).") from None
 
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)

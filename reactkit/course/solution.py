@@ -1,12 +1,13 @@
 """Show a learner the course's solutions, wherever the course is installed."""
 
 import json
-import os
 from functools import cache
 from typing import Literal
 
 from reactkit.checks.exercise import find
-from reactkit.course.material import CourseError, notebooks
+from reactkit.course.material import notebooks
+from reactkit.errors import CourseError
+from reactkit.host import under_pytest
 
 
 def solution(exercise_id: str) -> None:
@@ -24,7 +25,7 @@ def read_along() -> None:
 
     if not InteractiveShell.initialized():
         raise CourseError("Run read_along() in a cell of a lesson.")
-    if "PYTEST_VERSION" in os.environ:  # or plain nbval would pass a blank lesson
+    if under_pytest():  # or plain nbval would pass a blank lesson
         return
     transformers = InteractiveShell.instance().input_transformers_post
     if _fill_in not in transformers:

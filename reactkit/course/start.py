@@ -5,8 +5,9 @@ import json
 from pathlib import Path
 from typing import Literal
 
-from reactkit.course.files import replace_file
-from reactkit.course.material import CourseError, material, notebooks
+from reactkit.course.material import material, notebooks
+from reactkit.errors import CourseError
+from reactkit.files import ANOTHER_FOLDER, explained, write_whole
 
 type Outcome = Literal["new", "updated", "current", "kept", "damaged"]
 
@@ -17,14 +18,11 @@ def lay_out(folder: Path) -> dict[str, Outcome]:
     """Add missing lessons, and bring untouched ones up to date. Say what became of each."""
     if folder.resolve() in (material("lessons").resolve(), material("solutions").resolve()):
         raise CourseError(f"{folder} holds the course's own copies. Choose another folder.")
-    try:
+    with explained("write to", folder, ANOTHER_FOLDER):
         folder.mkdir(parents=True, exist_ok=True)
         record = _read_record(folder / RECORD)
         outcomes = {path.name: _hand_out(path, folder, record) for path in notebooks("lessons")}
-        replace_file(folder / RECORD, json.dumps(record, indent=1).encode())
-    except OSError as error:
-        reason = "it is a file" if folder.is_file() else error.strerror
-        raise CourseError(f"Cannot write to {folder} ({reason}). Choose another folder.") from None
+        write_whole(folder / RECORD, json.dumps(record, indent=1).encode())
     return outcomes
 
 
@@ -39,7 +37,7 @@ def _hand_out(lesson: Path, folder: Path, record: dict[str, str | None]) -> Outc
             return "kept"
         outcome = "current" if theirs == latest else "updated"
     if outcome != "current":
-        replace_file(copy, lesson.read_bytes())  # half a lesson would count as the learner's edit
+        write_whole(copy, lesson.read_bytes())  # half a lesson would count as the learner's edit
     record[lesson.name] = latest
     return outcome
 

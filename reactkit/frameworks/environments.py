@@ -8,10 +8,10 @@ import tempfile
 from pathlib import Path
 from threading import Event
 
-from platformdirs import user_cache_path
-
+from reactkit.errors import CourseError
 from reactkit.frameworks.catalogue import Framework, named
-from reactkit.frameworks.processes import last_words, started, wait
+from reactkit.host import cache_folder
+from reactkit.sandbox.processes import last_words, started, wait
 
 INSTALL_SECONDS = 1800
 GET_THE_EXTRA = (
@@ -20,19 +20,15 @@ GET_THE_EXTRA = (
 )
 
 
-class Unavailable(RuntimeError):
+class Unavailable(CourseError, RuntimeError):
     """A framework cannot be used here. The message says why."""
-
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows these lines in place of a traceback."""
-        return [str(self)]
 
 
 def folder(framework: Framework) -> Path:
     """Other pins or another Python get another folder, so a folder is never out of date."""
     python = "" if framework.on_node else f"{sys.version} {sys.base_prefix}"
     key = hashlib.sha256(framework.pins.read_bytes() + python.encode()).hexdigest()[:12]
-    return user_cache_path("reactkit") / "frameworks" / f"{framework.name}-{key}"
+    return cache_folder() / "frameworks" / f"{framework.name}-{key}"
 
 
 def install(name: str, stop: Event | None = None) -> Path:
@@ -47,7 +43,7 @@ def install(name: str, stop: Event | None = None) -> Path:
         draft = Path(scratch, "environment")
         draft.mkdir()
         for command in (_npm_steps if framework.on_node else _uv_steps)(framework, draft):
-            _call(command, draft, stop or Event())
+            _call(command, draft, stop)
         try:
             draft.rename(target)
         except OSError:
@@ -77,8 +73,6 @@ def _npm_steps(framework: Framework, draft: Path) -> list[list[str]]:
 
 
 def _uv() -> str:
-    if found := os.environ.get("UV") or shutil.which("uv"):
-        return found
     try:
         from uv import find_uv_bin
     except ImportError:
@@ -92,7 +86,7 @@ def _from_node(program: str) -> str:
     raise Unavailable(f"It needs Node.js 26, and there is no `{program}` on PATH.")
 
 
-def _call(command: list[str], draft: Path, stop: Event) -> None:
+def _call(command: list[str], draft: Path, stop: Event | None) -> None:
     """An installer keeps the learner's environment, which may name a proxy or a mirror."""
     log = draft.parent / "log.txt"
     with started(command, draft, os.environ, log) as process:

@@ -1,9 +1,10 @@
 """A script, for reading in a notebook."""
 
 from reactkit.frameworks.catalogue import SCRIPTS
-from reactkit.views.view import View, render
+from reactkit.views.listing import show_code
+from reactkit.views.view import View
 
 
 def source(script: str) -> View:
-    text = (SCRIPTS / script).read_text(encoding="utf-8").rstrip()
-    return View(render("code", text=text), text)
+    language = "python" if script.endswith(".py") else "typescript"
+    return show_code((SCRIPTS / script).read_text(encoding="utf-8"), language)

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from reactkit.sandbox.environment import bare_environment
+
 TELEMETRY_OFF = {
     "DO_NOT_TRACK": "1",
     "OPENAI_AGENTS_DISABLE_TRACING": "1",
@@ -23,8 +25,6 @@ TELEMETRY_OFF = {
     "DISABLE_ERROR_REPORTING": "1",
     "DISABLE_AUTOUPDATER": "1",
 }
-INHERITED = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH")  # to start at all
-HOMES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
 
 
 def switch_off_telemetry() -> None:
@@ -35,14 +35,11 @@ def switch_off_telemetry() -> None:
 def child_environment(home: Path) -> dict[str, str]:
     """Every variable that a framework's process starts with."""
     return {
-        **{name: os.environ[name] for name in INHERITED if name in os.environ},
-        **dict.fromkeys(HOMES, str(home)),
+        **bare_environment(home),
         **TELEMETRY_OFF,
         "OTEL_SDK_DISABLED": "true",
         "PYTHON_DOTENV_DISABLED": "1",  # it would climb from the cache folder to the real ~/.env
         "NO_PROXY": "*",  # macOS and Windows keep a proxy outside the environment too
-        "PATH": os.defpath,
-        "PYTHONUTF8": "1",
         "OPENAI_API_KEY": "toy",
         "ANTHROPIC_API_KEY": "toy",
     }

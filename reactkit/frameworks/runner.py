@@ -13,7 +13,7 @@ from typing import Any
 from reactkit.frameworks.catalogue import FRAMEWORKS, HERE, SCRIPTS, Framework, chosen, named
 from reactkit.frameworks.environments import Unavailable, install, interpreter
 from reactkit.frameworks.privacy import child_environment
-from reactkit.frameworks.processes import last_words, started, wait
+from reactkit.sandbox.processes import last_words, started, wait
 from reactkit.toy import ToyLLM
 from reactkit.toy.server import serving
 
@@ -97,7 +97,6 @@ def drive(
     stop: Event | None = None,
 ) -> list[dict[str, Any]]:
     """Run the script once for each job, all in one process, because importing is the slow part."""
-    stop = stop or Event()
     environment = install(framework.name, stop)
     driver = HERE / "drivers" / f"drive{Path(framework.script).suffix}"
     with tempfile.TemporaryDirectory(prefix="reactkit-", ignore_cleanup_errors=True) as scratch:

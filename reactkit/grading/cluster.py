@@ -3,7 +3,7 @@
 from concurrent.futures import Future
 from uuid import uuid4
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 from reactkit.grading.job import Job, Result, Settings, code_version
 from reactkit.grading.pool import LocalPool
 

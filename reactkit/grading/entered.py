@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 from reactkit.grading.sheets import number_in, read_sheet, write_table
 
 GONE = "This work is not in the latest download, so this row is in no total."

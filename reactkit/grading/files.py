@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 
 MB = 1 << 20
 MAX_FILE = 50 * MB  # a notebook

@@ -5,7 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from reactkit.course.material import CourseError, material
+from reactkit.course.material import material
+from reactkit.errors import CourseError
+from reactkit.files import explained, write_whole
 from reactkit.grading.files import walk
 from reactkit.grading.gradebook import Gradebook, Record, record_of
 from reactkit.grading.gradescope import write_results
@@ -16,7 +18,6 @@ from reactkit.grading.lessons import lessons_named
 from reactkit.grading.lms import LmsSheet
 from reactkit.grading.pages import write_pages
 from reactkit.grading.pool import LocalPool, Pool
-from reactkit.grading.sheets import write_whole
 from reactkit.grading.terminal import progress_bar, say
 from reactkit.grading.weights import read_weights
 
@@ -76,15 +77,15 @@ def grade(source: Path, out: Path, options: Options) -> list[Record]:
 
 def _seed(out: Path, chosen: int | None) -> int:
     path = out / "seed.txt"
-    try:
+    with explained("use", out, "Choose another --out."):
         out.mkdir(parents=True, exist_ok=True)
         if chosen is None:
-            chosen = int(path.read_text("utf-8-sig")) if path.exists() else draw_seed()
-    except OSError as error:
-        raise CourseError(f"Cannot use {out} ({error.strerror}). Choose another --out.") from None
-    except ValueError:
-        raise CourseError(f"{path} must hold one whole number. Mend it, or give --seed.") from None
-    write_whole(path, b"%d\n" % chosen)
+            try:
+                chosen = int(path.read_text("utf-8-sig")) if path.exists() else draw_seed()
+            except ValueError:
+                advice = "Mend it, or give --seed."
+                raise CourseError(f"{path} must hold one whole number. {advice}") from None
+        write_whole(path, b"%d\n" % chosen)
     return chosen
 
 

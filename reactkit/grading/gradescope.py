@@ -1,19 +1,17 @@
 """Gradescope: the autograder zip that it builds from, and the results.json that it reads."""
 
-import io
 import json
-import zipfile
 from collections.abc import Sequence
 from importlib.metadata import distributions, requires
 from pathlib import Path
 from sysconfig import get_python_version
 
 from reactkit.course.material import notebooks
-from reactkit.grading.environment import PACKAGE
+from reactkit.course.packing import library_files, zipped
+from reactkit.files import explained, write_whole
 from reactkit.grading.gradebook import Record
 from reactkit.grading.job import draw_seed
 from reactkit.grading.lessons import lessons_named
-from reactkit.grading.sheets import write_whole
 from reactkit.grading.weights import read_weights
 
 SETUP = """#!/usr/bin/env bash
@@ -39,11 +37,7 @@ def write_autograder(
     read_weights(weights)  # a slip in them should show now, not on Gradescope
     options = [f"--seed {draw_seed() if seed is None else seed}"]
     options += [f"--lesson {lesson.name}" for lesson in lessons_named(lessons)]
-    files = {
-        f"reactkit/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
-        for path in sorted(PACKAGE.rglob("*"))
-        if path.is_file() and not {"material", "__pycache__"} & {*path.relative_to(PACKAGE).parts}
-    }
+    files = library_files()
     files |= {f"reactkit/material/lessons/{p.name}": p.read_bytes() for p in notebooks("lessons")}
     if weights:
         files["weights.toml"] = weights.read_bytes()
@@ -57,15 +51,9 @@ def write_autograder(
         "setup.sh": SETUP.format(python=get_python_version()),
         "run_autograder": RUN.format(options=" ".join(options)),
     }
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, script in scripts.items():
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100755 << 16
-            archive.writestr(member, script)
-        for name, data in files.items():
-            archive.writestr(name, data)
-    write_whole(target, content.getvalue())
+    files |= {name: script.encode() for name, script in scripts.items()}
+    with explained("write", target):
+        write_whole(target, zipped(files, programs=scripts))
 
 
 def _requirements(lessons: Sequence[str]) -> list[str]:
@@ -101,4 +89,5 @@ def write_results(record: Record, target: Path) -> None:
             }
             for mark in record.marks
         ]
-    write_whole(target, json.dumps(results, indent=1).encode())
+    with explained("write", target):
+        write_whole(target, json.dumps(results, indent=1).encode())

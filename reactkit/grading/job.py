@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from reactkit.grading.environment import PACKAGE
+from reactkit.host import PACKAGE
 
 type Status = Literal[
     "passed", "failed", "not_attempted", "timed_out", "unreadable", "grader_fault"

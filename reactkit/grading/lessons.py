@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from reactkit.course.material import CourseError, notebooks
+from reactkit.course.material import notebooks
+from reactkit.errors import CourseError
 from reactkit.grading.notebook import Cell, read_cells
 from reactkit.grading.statements import read_code
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 from reactkit.grading.gradebook import Record
 from reactkit.grading.sheets import number_in, read_sheet, text_of, write_sheet
 

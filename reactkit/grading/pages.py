@@ -8,8 +8,9 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from reactkit.files import explained
 from reactkit.grading.gradebook import Mark, Record
-from reactkit.grading.sheets import text_of, write_whole
+from reactkit.grading.sheets import text_of
 
 STATUSES = {
     "passed": "Passed",
@@ -69,7 +70,9 @@ def write_pages(out: Path, records: Sequence[Record], warnings: Sequence[str], l
 
 
 def _render(template: str, path: Path, **values: object) -> None:
-    write_whole(path, _templates.get_template(template).render(values).encode(errors="replace"))
+    page = _templates.get_template(template).render(values)
+    with explained("write", path):  # every run makes it afresh, so half a page does no harm
+        path.write_bytes(page.encode(errors="replace"))
 
 
 def _page_names(records: Sequence[Record]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from reactkit.grading.job import Job, Result, Settings
 from reactkit.grading.kernels.parent import Parent
-from reactkit.grading.sandbox import obstacle
+from reactkit.sandbox.command import obstacle
 
 if TYPE_CHECKING:
     from reactkit.grading.executor import Executor

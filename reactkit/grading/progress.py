@@ -1,13 +1,12 @@
 """Show a learner which exercises pass, found and run as the grader would."""
 
 import os
-import tempfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-from reactkit.course.material import CourseError
-from reactkit.grading.environment import own_folder
+from reactkit.errors import CourseError
+from reactkit.files import explained
 from reactkit.grading.files import walk
 from reactkit.grading.intake import Submission, take_in
 from reactkit.grading.job import Result, Settings
@@ -15,6 +14,7 @@ from reactkit.grading.journal import run_jobs
 from reactkit.grading.lessons import Lesson, course
 from reactkit.grading.pool import LocalPool
 from reactkit.grading.terminal import progress_bar, say
+from reactkit.host import cache_folder
 
 WORDS = {
     "failed": "not yet",
@@ -33,25 +33,23 @@ def show_progress(folder: Path) -> None:
     # The learner's own code, on the seed of their own checks, in the kernels that any system has.
     settings = Settings(seed=0, portable=True, one_author=True)
     with (
-        tempfile.TemporaryDirectory() as spare,
         closing(LocalPool(settings, jobs=min(4, os.process_cpu_count() or 1))) as pool,
         progress_bar("Checking") as show,
     ):
         # The late lessons import the most. Begun last, they would leave the other kernels idle.
         jobs = [found.job for found in reversed(submissions)]
-        results = run_jobs(jobs, pool, settings, _journal(Path(spare)), show)[::-1]
+        results = run_jobs(jobs, pool, settings, _journal(), show)[::-1]
     for line in _table(list(zip(course(), submissions, results, strict=True))):
         say(line)
 
 
-def _journal(spare: Path) -> Path:
+def _journal() -> Path:
     """Outside the learner's folder. With it, only the lessons that changed are run again."""
-    with suppress(OSError):
-        path = own_folder() / "progress.jsonl"
+    path = cache_folder() / "progress.jsonl"
+    with explained("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
-        return path
-    return spare / "progress.jsonl"
+    return path
 
 
 def _table(rows: list[tuple[Lesson, Submission, list[Result]]]) -> Iterator[str]:

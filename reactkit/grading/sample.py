@@ -8,24 +8,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from reactkit.course.material import CourseError, material
+from reactkit.course.material import material
+from reactkit.errors import CourseError
+from reactkit.files import ANOTHER_FOLDER, explained
 from reactkit.grading.lessons import Lesson
 from reactkit.grading.sheets import Sheet, write_sheet
 
-FAMILY = (
-    "Heron",
-    "Otter",
-    "Lynx",
-    "Gecko",
-    "Ibis",
-    "Émeu",
-    "Ёжик",
-    "熊猫",
-    "Tapir",
-    "Vole",
-    "Yak",
-    "Wren",
-)
+FAMILIES = "Heron Otter Lynx Gecko Ibis Émeu Ёжик 熊猫 Tapir Vole Yak Wren"
 OPPOSITES: dict[type[ast.cmpop], ast.cmpop] = {
     ast.Eq: ast.NotEq(),
     ast.NotEq: ast.Eq(),
@@ -41,17 +30,15 @@ def write_sample(folder: Path, lesson: Lesson) -> None:
     download, gradebook = folder / "class.zip", folder / "gradebook.csv"
     if download.exists() or gradebook.exists():
         raise CourseError(f"{folder} has a class in it already. Choose another folder.")
-    try:
+    with explained("write to", folder, ANOTHER_FOLDER):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CourseError(f"Cannot write to {folder} ({error.strerror}).") from None
     rng, solved = random.Random(lesson.name), solutions(lesson)
     rows = [
         ["Student", "ID", "Section", f"Lesson {lesson.name[:2]} (4711)"],
         ["    Points Possible", "", "", str(len(lesson.exercises) + len(lesson.questions))],
     ]
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, family in enumerate(FAMILY, 101):
+        for number, family in enumerate(FAMILIES.split(), 101):
             answers = {
                 cell: with_slip(source, rng) if rng.random() < 0.3 else source
                 for cell, source in solved.items()

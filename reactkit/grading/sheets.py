@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from reactkit.course.files import replace_file
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
+from reactkit.files import explained, write_whole
 
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 HARMLESS = re.compile(r"-|[+-]?\d+([.,]\d+)?")
@@ -25,15 +25,14 @@ class Sheet:
 
 
 def read_sheet(path: Path) -> Sheet:
-    try:
+    with explained("read", path):
         content = path.read_bytes()
+    try:
         encoding = json.detect_encoding(content)  # Blackboard exports UTF-16
         text = content.decode(encoding)
         if told := re.match(r"sep=(.)\r?\n", text):
             text = text[told.end() :]
         tables = [Sheet(_parse(text, delimiter), delimiter) for delimiter in ",;\t|"]
-    except OSError as error:
-        raise CourseError(f"Cannot read {path} ({error.strerror}).") from None
     except (UnicodeError, csv.Error):
         raise CourseError(f'{path} is not CSV in UTF-8. Save it as "CSV UTF-8".') from None
     best = max(tables, key=_regularity)
@@ -54,21 +53,13 @@ def _regularity(sheet: Sheet) -> tuple[int, int]:
 def write_sheet(path: Path, sheet: Sheet) -> None:
     text = io.StringIO()
     csv.writer(text, delimiter=sheet.delimiter).writerows(map(_inert, row) for row in sheet.rows)
-    write_whole(path, text.getvalue().encode(sheet.encoding, errors="replace"))
+    with explained("write", path, "If it is open in Excel, close it and run again."):
+        write_whole(path, text.getvalue().encode(sheet.encoding, errors="replace"))
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[dict[str, object]]) -> None:
     cells = [[text_of(row.get(column)) for column in columns] for row in rows]
     write_sheet(path, Sheet([list(columns), *cells]))
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Whole or not at all, since the file may hold the instructor's own marks."""
-    try:
-        replace_file(path, content)
-    except OSError as error:
-        advice = "If it is open in Excel, close it and run again."
-        raise CourseError(f"Cannot write {path} ({error.strerror}). {advice}") from None
 
 
 def text_of(value: object) -> str:

@@ -1,21 +1,16 @@
 """What the grader shows in a terminal. A file's name is text there too, never a control code."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-
-def console() -> Console:
-    return Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+from reactkit.views.view import printable
 
 
 def say(text: str) -> None:
-    screen = console()
-    plain = re.sub(r"[\0-\t\v-\x1f\x7f-\x9f]", "?", text)
-    screen.print(plain.encode(screen.encoding, errors="replace").decode(screen.encoding))
+    print(printable(text), flush=True)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import math
 import tomllib
 from pathlib import Path
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 from reactkit.grading.lessons import course
 
 

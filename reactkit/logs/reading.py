@@ -3,11 +3,10 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from reactkit.agent.trace import Trace
 from reactkit.logs.claude_code import read_lines
-from reactkit.logs.files import FileName, LogError, explained
+from reactkit.logs.files import FileName, LogError, log_file
 from reactkit.logs.saved import MARK, load
 
 MAX_BYTES = 2 * 10**9
@@ -15,8 +14,7 @@ MAX_BYTES = 2 * 10**9
 
 def read_log(path: FileName) -> Trace:
     """The run in a Claude Code `.jsonl` log, or in a file that `save_trace` wrote."""
-    path = Path(path).expanduser()
-    with explained("read", path), _no_collecting():
+    with log_file("read", path) as path, _no_collecting():
         if path.stat().st_size > MAX_BYTES:
             raise LogError(f"{path} is too large. The limit is {MAX_BYTES // 10**9} GB.")
         # A log that is still being written may end in the middle of a character.

@@ -9,7 +9,7 @@ from typing import Any
 
 from reactkit.agent.reply import Call, Reply, Usage
 from reactkit.agent.trace import Result, Trace, Turn
-from reactkit.logs.files import FileName, LogError, write_whole
+from reactkit.logs.files import FileName, LogError, write_private
 
 FORMAT = "reactkit-trace"
 VERSION = 1
@@ -36,7 +36,7 @@ def save_trace(trace: Trace, path: FileName) -> None:
         text = json.dumps({"format": FORMAT, "version": VERSION, "trace": _record(trace)}, indent=1)
     except RecursionError:
         raise LogError("Cannot save this run. A value in it is nested too deeply.") from None
-    write_whole(path, text + "\n")
+    write_private(path, text + "\n")
 
 
 def load(path: Path) -> Trace:

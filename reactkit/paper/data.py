@@ -9,13 +9,12 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from reactkit.errors import CourseError
+from reactkit.host import cache_folder
 
-class PaperError(Exception):
-    """Something that the learner can put right. The message says how."""
 
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows these lines in place of a traceback."""
-        return [str(self)]
+class PaperError(CourseError):
+    """The data cannot be had, or cannot be used in this way. The message says what to do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,9 +102,8 @@ def from_extra(module: str) -> ModuleType:
 def _download(source: Source) -> Path:
     pooch = from_extra("pooch")
     pooch.get_logger().setLevel("WARNING")  # a notebook shows its progress notes in red
-    cache = pooch.os_cache("reactkit")
     try:
-        return Path(pooch.retrieve(source.url, f"sha256:{source.sha256}", path=cache))
+        return Path(pooch.retrieve(source.url, f"sha256:{source.sha256}", path=cache_folder()))
     except OSError as error:  # the errors of `requests` are among these
         problem = f"The download failed: {error}"
     except ValueError:

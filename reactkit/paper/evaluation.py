@@ -13,7 +13,7 @@ from reactkit.agent.protocols import TextProtocol
 from reactkit.agent.trace import Trace
 from reactkit.connection import Connection, TokenCapReached
 from reactkit.logs import read_log, save_trace
-from reactkit.logs.files import FileName, explained, write_whole
+from reactkit.logs.files import FileName, log_file, write_private
 from reactkit.paper import metrics
 from reactkit.paper.data import PaperError, from_extra
 from reactkit.paper.fever import MAX_TURNS
@@ -129,10 +129,10 @@ def _home(llm: Connection, hotpot: Hotpot, max_turns: int, folder: Path) -> Path
     }
     name = re.sub(r"\W+", "-", llm.model)[:60]
     home = folder / f"{name}-{_digest(setup)}"
-    with explained("write", home):
-        home.mkdir(parents=True, exist_ok=True)
     # This also finds a folder that cannot be written to, before any token is spent.
-    write_whole(home / "setup.json", json.dumps(setup, indent=1) + "\n")
+    with log_file("write", home / "setup.json") as path:
+        home.mkdir(parents=True, exist_ok=True)
+        write_private(path, json.dumps(setup, indent=1) + "\n")
     return home
 
 

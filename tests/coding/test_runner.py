@@ -8,10 +8,12 @@ import psutil
 import pytest
 
 from reactkit import connect
-from reactkit.coding import Pytest, changes, files_in, process, runner, scratch
+from reactkit.coding import Pytest, changes, files_in, runner, scratch
 from reactkit.coding.changes import ask_at_keyboard, only_arithmetic
-from reactkit.grading.sandbox import obstacle
+from reactkit.sandbox import processes
+from reactkit.sandbox.command import obstacle
 from reactkit.worlds import broken_project
+from tests.processes import still_running
 
 PROJECT = {"a.py": "x = 1\n", "test_a.py": "import a\ndef test_x():\n    assert a.x == 2\n"}
 slow = pytest.mark.slow
@@ -30,17 +32,8 @@ def nothing_is_left(tmp_path, monkeypatch):
     (folder := tmp_path / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
     yield
-
-    def running():
-        found = psutil.process_iter(["cwd"])
-        return [each for each in found if str(folder) in (each.info["cwd"] or "")]
-
-    for _ in range(50):  # a killed process takes a moment to go
-        if running():
-            time.sleep(0.1)
-        else:
-            break
-    assert not running()
+    found = psutil.process_iter(["cwd"])
+    assert not still_running([p.pid for p in found if str(folder) in (p.info["cwd"] or "")])
     assert not list(folder.iterdir())
 
 
@@ -106,7 +99,7 @@ def test_an_interrupt_leaves_nothing(anywhere, monkeypatch):
             time.sleep(0.5)
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(process, "time", Clock)
+    monkeypatch.setattr(processes, "time", Clock)
     with pytest.raises(KeyboardInterrupt):
         approved("while True: pass")
 

@@ -7,9 +7,10 @@ import pytest
 
 from reactkit.checks.exercise import modules
 from reactkit.course.build import build, drift, read_lessons
-from reactkit.course.material import CourseError, notebooks
+from reactkit.course.material import notebooks
 from reactkit.course.quizzes import read_quiz
 from reactkit.course.stubs import solution_of, stub_of
+from reactkit.errors import CourseError
 
 ROOT = Path(__file__).parents[2]
 

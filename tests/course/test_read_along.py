@@ -3,7 +3,8 @@ import pytest
 from nbclient import NotebookClient
 
 from reactkit import read_along
-from reactkit.course.material import CourseError, notebooks
+from reactkit.course.material import notebooks
+from reactkit.errors import CourseError
 
 
 @pytest.fixture(autouse=True)

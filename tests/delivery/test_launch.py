@@ -6,8 +6,8 @@ import pytest
 
 from reactkit.course.build import drift, read_lessons
 from reactkit.course.launch import readme
-from reactkit.course.material import CourseError
 from reactkit.course.project import read_project
+from reactkit.errors import CourseError
 
 README = "Before.\n<!-- launch -->\nOld.\n<!-- /launch -->\nAfter.\n"
 

@@ -7,8 +7,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from reactkit.course.material import CourseError
 from reactkit.course.site import build_site
+from reactkit.errors import CourseError
 from tests.course.test_browser import first_minutes
 from tests.delivery.routes import ROOT, assert_solved, need, own_python, plain_notebooks
 from tests.lab import PANEL, browser_page

@@ -12,7 +12,7 @@ from reactkit.toy.server import serving
 from tests.delivery.routes import ROOT, UV, program, run
 
 
-@pytest.mark.parametrize(("name", "says"), [(".", "not empty"), ("README.md", "it is a file")])
+@pytest.mark.parametrize(("name", "says"), [(".", "not empty"), ("README.md", "It is a file")])
 def test_nothing_is_written_over(name, says, tmp_path):
     (tmp_path / "README.md").write_bytes(b"Mine")
     result = CliRunner().invoke(app, ["starter", str(tmp_path / name)])

@@ -11,7 +11,7 @@ from reactkit.frameworks import FRAMEWORKS, environments, pick
 @pytest.fixture(autouse=True)
 def only_agno_is_here(tmp_path, monkeypatch):
     monkeypatch.delenv("REACTKIT_FRAMEWORKS", raising=False)
-    monkeypatch.setattr(environments, "user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr(environments, "cache_folder", lambda: tmp_path)
     environments.folder(FRAMEWORKS["agno"]).mkdir(parents=True)
 
 

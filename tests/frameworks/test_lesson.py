@@ -12,7 +12,7 @@ from reactkit.course.material import notebooks
 from reactkit.frameworks import FRAMEWORKS, Unavailable, install
 from reactkit.grading import lessons
 from reactkit.grading.gradescope import write_autograder
-from reactkit.grading.sandbox import obstacle
+from reactkit.sandbox.command import obstacle
 from tests.course.test_notebooks import nbval
 from tests.grading.tiny import statuses
 
@@ -22,11 +22,11 @@ ONLY_LOOPBACK = [
     "-c",
     """
 import os, sys
-from reactkit.grading import sandbox
+from reactkit.sandbox import linux, namespaces
 if os.geteuid():
-    sandbox._own_user_namespace()
+    namespaces.own_user_namespace()
 os.unshare(os.CLONE_NEWNET)
-sandbox._start_loopback()
+linux.start_loopback()
 os.execv(sys.argv[1], sys.argv[1:])
 """,
 ]
@@ -41,7 +41,8 @@ def test_all_seven_run_with_no_network(tmp_path, monkeypatch):
     for name in FRAMEWORKS:
         install(name)
     assert "Did not run" not in SOLUTION.read_text(encoding="utf-8")
-    failures = [text for _, text in nbval("--nbval", SOLUTION, tmp_path, ONLY_LOOPBACK) if text]
+    results = nbval("--nbval", [SOLUTION], tmp_path, ONLY_LOOPBACK)
+    failures = [text for _, text in results(SOLUTION) if text]
     assert not failures, "\n".join(failures)
 
 

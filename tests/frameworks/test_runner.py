@@ -7,12 +7,11 @@ import shutil
 import subprocess
 import sys
 import threading
-import time
 
-import psutil
 import pytest
 
 from reactkit.frameworks import FRAMEWORKS, Unavailable, chosen, environments, run, run_all, runner
+from tests.processes import still_running
 
 PARENT = """
 import pathlib, subprocess, sys, time
@@ -39,17 +38,6 @@ def play(monkeypatch, tmp_path):
         return run("agno", *tasks, script=tmp_path / "script.py", **options)
 
     return play
-
-
-def is_gone(pid):
-    for _ in range(100):
-        try:
-            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
-                return True
-        except psutil.NoSuchProcess:
-            return True
-        time.sleep(0.05)
-    return False
 
 
 @pytest.mark.slow
@@ -83,19 +71,18 @@ def test_nothing_of_the_learners_reaches_a_script(play, monkeypatch):
 def test_a_finished_script_leaves_no_process(play, tmp_path):
     [result] = play(PARENT, str(tmp_path / "pid"))
     assert not result.problem
-    assert is_gone(int((tmp_path / "pid").read_text()))
+    assert not still_running([int((tmp_path / "pid").read_text())])
 
 
 @pytest.mark.slow
 def test_a_stopped_script_leaves_no_process(play, tmp_path):
     class OnceStarted(threading.Event):
-        def wait(self, timeout):
-            time.sleep(timeout)
+        def is_set(self):
             return (tmp_path / "pid").exists() and bool((tmp_path / "pid").read_text())
 
     [result] = play(f"{PARENT}time.sleep(120)", str(tmp_path / "pid"), stop=OnceStarted())
     assert "stopped" in result.problem
-    assert is_gone(int((tmp_path / "pid").read_text()))
+    assert not still_running([int((tmp_path / "pid").read_text())])
 
 
 @pytest.mark.slow

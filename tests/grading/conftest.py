@@ -1,7 +1,7 @@
 import pytest
 
 from reactkit.grading import lessons
-from reactkit.grading.sandbox import obstacle
+from reactkit.sandbox.command import obstacle
 from tests.grading import tiny
 
 

@@ -20,6 +20,7 @@ from reactkit.grading.lessons import course, lessons_named
 from reactkit.grading.sample import answered, solutions
 from tests.grading import tiny
 from tests.grading.tiny import lay_out, rows
+from tests.processes import PATIENCE, pids_below, still_running
 
 pytestmark = pytest.mark.slow
 
@@ -79,11 +80,10 @@ def test_a_stopped_run_leaves_no_process_and_keeps_what_it_finished(tmp_path, ho
     while not (journal.exists() and journal.read_bytes() and "sleep" in names_below(run)):
         assert run.poll() is None
         time.sleep(0.05)
-    started = run.children(recursive=True)
+    started = pids_below(run)
     run.send_signal(how)
-    assert run.wait(10) != 0
-    alive = psutil.wait_procs(started, timeout=3)[1]
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    assert run.wait(PATIENCE) != 0
+    assert still_running(started) == []
     assert len(journal.read_text().strip().splitlines()) == 1
 
 
@@ -114,7 +114,7 @@ def test_the_autograder_zip_runs_as_gradescope_runs_it(tmp_path):
 
 
 def test_progress(tmp_path, tiny_course, monkeypatch):
-    monkeypatch.setattr("typer.get_app_dir", lambda _: tmp_path / "app")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "app")
     folder, work = tmp_path / "мой курс", tiny.notebook(tiny.WRONG)
     assert "reactkit start" in reactkit("progress", folder, status=1)
 

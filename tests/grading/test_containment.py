@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from reactkit.course.material import material
-from reactkit.grading import sandbox
-from reactkit.grading.environment import PACKAGE
 from reactkit.grading.grade import Options, grade
+from reactkit.host import PACKAGE
+from reactkit.sandbox.command import contained
 from tests.grading.tiny import DOUBLE, lay_out, notebook
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("containment")]
@@ -76,12 +76,13 @@ def test_containment_needs_no_privilege(port):
     private = [str(Path(__file__)), str(material("solutions"))]
     script = f"""
 import os
-from reactkit.grading import sandbox
-view = sandbox.View.of_python()
+from reactkit.sandbox import namespaces
+from reactkit.sandbox.view import View
+view = View.of_python()
 if os.geteuid() == 0:
-    sandbox.contain(sandbox.View(view.readable + {tuple(private)!r}, ()))
+    namespaces.contain(View(view.readable + {tuple(private)!r}, ()))
 assert os.geteuid() != 0
-sandbox.contain(view)
+namespaces.contain(view)
 exec({PROBE.format(port=port, private=private)!r})
 print(FOUND)
 """
@@ -90,10 +91,11 @@ print(FOUND)
 
 
 def test_a_private_folder_inside_a_readable_one_is_covered():
-    folder, file = PACKAGE / "grading" / "templates", PACKAGE / "cli.py"
+    folder, file = PACKAGE / "grading" / "templates", PACKAGE / "host.py"
     script = f"""
 import os, pathlib
-from reactkit.grading.sandbox import View, contain
+from reactkit.sandbox.namespaces import contain
+from reactkit.sandbox.view import View
 contain(View.of_python(hide=map(pathlib.Path, {[str(folder), str(file)]!r})))
 print(os.listdir({str(folder)!r}), os.stat({str(file)!r}).st_size)
 """
@@ -103,9 +105,10 @@ print(os.listdir({str(folder)!r}), os.stat({str(file)!r}).st_size)
 def test_the_memory_of_all_the_processes_is_capped_together():
     script = """
 import os, time
-from reactkit.grading import sandbox
-sandbox.MEMORY = 100 << 20
-sandbox.contain(sandbox.View.of_python())
+from reactkit.sandbox import namespaces
+from reactkit.sandbox.view import View
+namespaces.MEMORY = 100 << 20
+namespaces.contain(View.of_python())
 os.fork(), os.fork()
 hoard = b"x" * (50 << 20)
 time.sleep(20)
@@ -118,5 +121,5 @@ def test_a_command_runs_in_its_folder_and_gives_its_exit_status():
         folder = Path(name)
         folder.chmod(0o777)
         code = "open('made', 'w').write('here'); raise SystemExit(3)"
-        done = subprocess.run(sandbox.contained([sys.executable, "-c", code], folder))
+        done = subprocess.run(contained([sys.executable, "-c", code], folder))
         assert (done.returncode, (folder / "made").read_text()) == (3, "here")

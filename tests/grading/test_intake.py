@@ -2,7 +2,7 @@
 
 import pytest
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 from reactkit.grading import files
 from reactkit.grading.intake import take_in
 from tests.grading.tiny import lay_out, notebook, zipped

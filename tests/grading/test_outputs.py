@@ -6,7 +6,7 @@ from concurrent.futures import Future
 
 import pytest
 
-from reactkit.course.material import CourseError
+from reactkit.errors import CourseError
 from reactkit.grading import grade as grading
 from reactkit.grading.job import UNTOUCHED, Result, fault
 from reactkit.grading.sheets import read_sheet

@@ -7,7 +7,6 @@ import time
 
 import psutil
 import pytest
-from distributed import Client, LocalCluster
 
 from reactkit.grading.grade import Options, grade
 from tests.grading.tiny import DOUBLE, SQUARE, WRONG, notebook, rows, statuses, zipped
@@ -156,6 +155,8 @@ def test_on_the_portable_path(tmp_path, capsys):
 
 
 def test_on_dask_with_a_worker_killed(tmp_path):
+    from distributed import Client, LocalCluster  # here, or every run of the tests would pay
+
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,

@@ -8,7 +8,6 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from threading import Thread
 
-import pooch
 import pytest
 
 from reactkit.paper import PaperError
@@ -40,7 +39,7 @@ def folder(tmp_path, monkeypatch):
 def served(tmp_path, monkeypatch):
     monkeypatch.delenv("REACTKIT_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(pooch, "os_cache", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
     (tmp_path / "runs.ipynb").write_bytes(NOTEBOOK.encode())
 
     class Quiet(SimpleHTTPRequestHandler):

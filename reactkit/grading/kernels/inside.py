@@ -24,7 +24,8 @@ from reactkit.checks.compare import shorten
 from reactkit.checks.exercise import find
 from reactkit.checks.verdict import judge
 from reactkit.grading.job import MIME, Result, fault
-from reactkit.grading.kernels.children import GRADER_PID, kill_children
+from reactkit.grading.kernels.environment import GRADER_PID
+from reactkit.sandbox.processes import kill_children
 
 MAX_MESSAGE = 5_000
 MAX_PROMPTS = 100

@@ -11,9 +11,9 @@ from jupyter_client.manager import KernelManager
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, NbvalKernelspecManager
 
-from reactkit.grading.environment import kernel_environment
 from reactkit.grading.kernels.base import Kernel, KernelDied
-from reactkit.grading.kernels.children import GRADER_PID, kill_children
+from reactkit.grading.kernels.environment import GRADER_PID, kernel_environment
+from reactkit.sandbox.processes import kill_children
 
 OPTIONS = ["--HistoryManager.enabled=False", "--IPKernelApp.capture_fd_output=False"]
 

@@ -8,8 +8,8 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from reactkit.grading.environment import kernel_environment
 from reactkit.grading.job import Job
+from reactkit.grading.kernels.environment import kernel_environment
 
 
 class Parent:

@@ -20,7 +20,9 @@ import reactkit
 from reactkit.checks.compare import shorten
 from reactkit.checks.exercise import find
 from reactkit.grading.kernels import inside
-from reactkit.grading.sandbox import SCRATCH, View, contain
+from reactkit.sandbox.namespaces import contain
+from reactkit.sandbox.root import SCRATCH
+from reactkit.sandbox.view import View
 
 
 class Shell(InteractiveShell):
