@@ -1,15 +1,10 @@
 """How fast `reactkit grade` is, beside batched nbval and nbgrader on the same submissions.
 
-    python benchmarks/grading.py                              200 each of lessons 04, 02 and 09
-    python benchmarks/grading.py --lesson 04 --size 20        a quick look
-    python benchmarks/grading.py --lesson 04 --scale 2000     time and memory in a large class
-    uv run --with nbgrader python benchmarks/grading.py       with nbgrader too
-
 Every figure is for whole commands: start-up, containment and reports included. All the answers
 differ, so nothing is graded once and reused. Half the submissions have a slip in one answer.
+For nbgrader, use `uv run --with nbgrader python -m benchmarks grading`.
 """
 
-import argparse
 import ast
 import csv
 import json
@@ -21,52 +16,38 @@ import sys
 import tempfile
 import time
 import zipfile
-from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import median
 
-import psutil
-
+from benchmarks.measure import REACTKIT, peak_memory, run
+from benchmarks.report import figure, heading
 from reactkit.grading.lessons import Lesson, lessons_named
 from reactkit.grading.sample import answered, solutions, with_slip
 
 PYTHON = [sys.executable, "-m"]
 WORKERS = 2
+LINEAR = 1.25  # the time for each submission may grow this much in a class ten times the size
 
 
 @dataclass
 class Cost:
     wall: float
     cpu: float
-    megabytes: float
     output: str
 
 
-def measure(*commands: list[str], cwd: Path, memory: bool = False) -> Cost:
-    """Run the commands side by side. Watching memory costs time, so it is done only if asked."""
+def measure(*commands: list[str], cwd: Path) -> Cost:
+    """Run the commands side by side."""
     with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
-        before, start, peak = os.times(), time.perf_counter(), 0
-        running = [psutil.Popen(line, cwd=cwd, stdout=log, stderr=log) for line in commands]
+        before, start = os.times(), time.perf_counter()
+        running = [subprocess.Popen(line, cwd=cwd, stdout=log, stderr=log) for line in commands]
         for process in running:
-            while memory and process.poll() is None:
-                peak = max(peak, memory_of(process))
-                time.sleep(0.5)
             process.wait()
         wall, after = time.perf_counter() - start, os.times()
         log.seek(0)
-        return Cost(wall, sum(after[2:4]) - sum(before[2:4]), peak / 2**20, log.read())
-
-
-def memory_of(process: psutil.Process) -> int:
-    """Of the process and all below it, with shared pages counted once where the system can."""
-    total = 0
-    with suppress(psutil.Error):
-        for member in [process, *process.children(recursive=True)]:
-            with suppress(psutil.Error):
-                info = member.memory_full_info()
-                total += getattr(info, "pss", info.rss)
-    return total
+        return Cost(wall, sum(after[2:4]) - sum(before[2:4]), log.read())
 
 
 def make_class(lesson: Lesson, size: int) -> dict[str, dict]:
@@ -84,6 +65,10 @@ def make_class(lesson: Lesson, size: int) -> dict[str, dict]:
     return notebooks
 
 
+def right_ones(notebooks: dict[str, dict]) -> set[str]:
+    return set(list(notebooks)[::2])
+
+
 def made_unique(source: str, number: int) -> str:
     tree = ast.parse(source)
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
@@ -92,19 +77,19 @@ def made_unique(source: str, number: int) -> str:
     return f"{source.partition('\n')[0]}\n{ast.unparse(tree)}"
 
 
-def reactkit(notebooks: dict[str, dict], folder: Path, memory: bool = False) -> Cost:
+def reactkit(notebooks: dict[str, dict], folder: Path) -> Cost:
     folder = Path(tempfile.mkdtemp(dir=folder))
     with zipfile.ZipFile(folder / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for name, notebook in notebooks.items():
             archive.writestr(f"{name}.ipynb", json.dumps(notebook, indent=1))
-    command = [*PYTHON, "reactkit", "grade", "class.zip", "--out", "marks", f"--jobs={WORKERS}"]
-    cost = measure(command, cwd=folder, memory=memory)
+    command = [*REACTKIT, "grade", "class.zip", "--out", "marks", f"--jobs={WORKERS}"]
+    cost = measure(command, cwd=folder)
     with (folder / "marks" / "grades.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     wrong = {row["student"] for row in rows if row["status"] != "passed"}
     faults = [row for row in rows if row["status"] == "grader_fault"]
-    if faults or wrong & set(list(notebooks)[::2]):
-        sys.exit(f"A right answer did not pass.\n{cost.output}")
+    if faults or wrong & right_ones(notebooks):
+        raise RuntimeError(f"A right answer did not pass.\n{cost.output}")
     cost.output = f"{len(wrong)} with a wrong answer, containment {cost.output.split()[1][:-1]}"
     return cost
 
@@ -118,9 +103,9 @@ def nbval(notebooks: dict[str, dict], folder: Path) -> Cost:
         [*PYTHON, "pytest", "-q", "--tb=no", "--nbval-current-env", *options], cwd=folder
     )
     failed = set(re.findall(r"^FAILED (\w+)", cost.output, re.M))
-    cost.output = f"{len(failed)} with a failed cell" + ", SOME TIMED OUT" * (
-        "xfail" in cost.output
-    )
+    if " passed" not in cost.output or "xfail" in cost.output or failed & right_ones(notebooks):
+        raise RuntimeError(f"nbval timed out, or failed a right answer.\n{cost.output}")
+    cost.output = f"{len(failed)} with a failed cell"
     return cost
 
 
@@ -137,9 +122,7 @@ def nbgrader(notebooks: dict[str, dict], folder: Path, lesson: Lesson) -> Cost:
             text = json.dumps(for_nbgrader(notebook))
             (root / place / "hw" / "hw.ipynb").write_text(text, encoding="utf-8")
         course = ["hw", f"--CourseDirectory.root={root}"]
-        generate = [*PYTHON, "nbgrader", "generate_assignment", *course]
-        if (made := subprocess.run(generate, cwd=root, capture_output=True, text=True)).returncode:
-            sys.exit(made.stderr)
+        run(*PYTHON, "nbgrader", "generate_assignment", *course, cwd=root)
         commands.append([*PYTHON, "nbgrader", "autograde", *course])
     cost = measure(*commands, cwd=folder)
     cost.output = f"{len(list(folder.glob('*/autograded/*/hw/hw.ipynb')))} graded"
@@ -158,45 +141,39 @@ def for_nbgrader(notebook: dict) -> dict:
     return notebook
 
 
-def show(label: str, cost: Cost, size: int) -> None:
-    each = f"{cost.wall / size:.3f} s wall, {cost.cpu / size:.3f} s CPU each"
-    print(f"  {label:15}{size:5} in {cost.wall:6.1f} s: {each} ({cost.output})", flush=True)
+def each(label: str, cost: Cost, size: int) -> float:
+    """Print and give the wall time for each submission."""
+    note = f"{cost.wall:.1f} s in all, {cost.cpu:.1f} s of CPU, {cost.output}"
+    figure(f"{label}, {size:,} submissions", cost.wall / size, "s each", note=note)
+    return cost.wall / size
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--lesson", nargs="+", default=["04", "02", "09"])
-    parser.add_argument("--size", type=int, default=200, help="submissions in the class")
-    parser.add_argument("--peer-size", type=int, help="give the peers fewer; 0 leaves them out")
-    parser.add_argument("--scale", type=int, help="also grade this many, and watch memory")
-    args = parser.parse_args()
-    peer_size = args.size if args.peer_size is None else min(args.peer_size, args.size)
-    for lesson in lessons_named(args.lesson):
-        print(lesson.name)
-        notebooks = make_class(lesson, args.size)
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            reactkit(make_class(lesson, 1), folder)  # untimed: Python compiles what it imports
-            one = reactkit(make_class(lesson, 1), folder)
-            print(f"  one notebook: {one.wall:.1f} s (goal: under 5 s)")
-            ours = reactkit(notebooks, folder)
-            show("reactkit grade", ours, args.size)
-            if few := dict(list(notebooks.items())[:peer_size]):
-                theirs = nbval(few, folder)
-                show("batched nbval", theirs, peer_size)
-                ratio = (theirs.wall / peer_size) / (ours.wall / args.size)
-                print(f"  {ratio:.1f}x less wall time (goal: 10x, for 200 each of lesson 04)")
-                if find_spec("nbgrader"):
-                    show("nbgrader", nbgrader(few, folder, lesson), peer_size)
-                else:
-                    print("  nbgrader is not installed: use `uv run --with nbgrader`")
-            if args.scale:
-                large = reactkit(make_class(lesson, args.scale), folder, memory=True)
-                show("reactkit grade", large, args.scale)
-                growth = (large.wall / args.scale) / (ours.wall / args.size)
-                print(f"  {growth:.2f} times the time for each (goal: 1, or less)")
-                print(f"  {large.megabytes:.0f} MB at the peak, all processes (goal: under 1,000)")
+def compare(lesson: Lesson, size: int, few: int, folder: Path, *, goal: float | None) -> float:
+    """The slow peers get only a few submissions, unless a goal hangs on them. Gives our time."""
+    heading(lesson.name)
+    notebooks, first_few = make_class(lesson, size), make_class(lesson, few)
+    reactkit(make_class(lesson, 1), folder)  # untimed: Python compiles what it imports
+    one = median(reactkit(make_class(lesson, 1), folder).wall for _ in range(3 if goal else 1))
+    figure(f"One notebook of {lesson.name}", one, "s", at_most=5)
+    ours = each("reactkit grade", reactkit(notebooks, folder), size)
+    given = notebooks if goal else first_few
+    theirs = each("batched nbval", nbval(given, folder), len(given))
+    if goal:
+        figure(f"nbval's time over ours, on the same {size}", theirs / ours, "times", at_least=goal)
+    if find_spec("nbgrader"):
+        each("nbgrader", nbgrader(first_few, folder, lesson), few)
+    return ours
 
 
-if __name__ == "__main__":
-    main()
+def main(quick: bool) -> None:
+    size, few, many = (2, 2, 4) if quick else (200, 16, 2000)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, [lesson] = Path(scratch), lessons_named(["04"])
+        ours = compare(lesson, size, few, folder, goal=10)
+        large_class = make_class(lesson, many)
+        with peak_memory() as peak:
+            growth = each("reactkit grade", reactkit(large_class, folder), many) / ours
+        figure(f"The time for each at {many:,}, against {size}", growth, "times", at_most=LINEAR)
+        figure(f"Peak memory at {many:,}, all processes", peak.megabytes, "MB", at_most=1000)
+        for other in [] if quick else lessons_named(["02", "09"]):
+            compare(other, size, few, folder, goal=None)

@@ -1,27 +1,26 @@
 """Client CPU for each step of a run: AgentLoop beside the Python frameworks.
 
-    python benchmarks/overhead.py [--once] [NAME ...]
-
 A scripted model in this process asks for one tool call at a time. Each client runs in another
 process (`overhead_clients.py`), and measures its own CPU time after its imports and a warm-up.
+REACTKIT_FRAMEWORKS picks the frameworks; by default they all run.
 """
 
-import argparse
 import json
-import os
-import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from statistics import median
 
+from benchmarks.measure import run
+from benchmarks.report import figure, heading
 from reactkit.agent.reply import Call
 from reactkit.frameworks import FRAMEWORKS, chosen
+from reactkit.frameworks.privacy import child_environment
 from reactkit.frameworks.runner import drive, job
 from reactkit.toy import Completion, Prompt, ScriptedLLM
 from reactkit.toy.server import serving
 
 CLIENTS = Path(__file__).with_name("overhead_clients.py").resolve()
-RUNS = {40: 5, 400: 3}  # steps: runs to take the median of
 GOALS = {40: 0.5, 400: 0.25}  # steps: the most, as a share of the fastest framework
 
 
@@ -36,40 +35,37 @@ def counter(prompt: Prompt) -> Completion:
     return Completion("", (Call(tool.name, kwargs={"number": done}),))
 
 
-def measure(name: str, address: str, runs: dict[int, int]) -> dict[int, float]:
-    """The median milliseconds per step, for each length of run."""
-    order = job(json.dumps([name, list(runs.items())]), address)
+def measure(name: str, address: str, lengths: list[int]) -> dict[int, list[float]]:
+    """By the length of the run, the milliseconds per step of each run."""
+    order = job(json.dumps([name, lengths]), address)
     if name == "reactkit":
-        command = [sys.executable, str(CLIENTS), order["task"]]
-        printed = subprocess.check_output(command, env=os.environ | order["variables"], text=True)
+        with tempfile.TemporaryDirectory() as home:
+            environment = child_environment(Path(home)) | order["variables"]
+            printed = run(sys.executable, CLIENTS, order["task"], env=environment)
     else:
         [outcome] = drive(FRAMEWORKS[name], CLIENTS, [order], deadline=3600)
         if outcome.keys() != {"printed"}:
             raise RuntimeError(f"{name} failed: {outcome}")
         printed = outcome["printed"]
-    times = json.loads(printed.splitlines()[-1])
-    return {steps: median(each) for steps, each in zip(runs, times, strict=True)}
+    return dict(zip(lengths, json.loads(printed.splitlines()[-1]), strict=True))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Client CPU for each step of a run.")
-    parser.add_argument("names", nargs="*", help="frameworks to measure; by default all")
-    parser.add_argument("--once", action="store_true", help="one run of each length")
-    options = parser.parse_args()
-    names = [name for name in chosen(options.names or FRAMEWORKS) if not FRAMEWORKS[name].on_node]
-    runs = dict.fromkeys(RUNS, 1) if options.once else RUNS
+def main(quick: bool) -> None:
+    names = [name for name in chosen() if not FRAMEWORKS[name].on_node][: 1 if quick else None]
+    if not names:
+        raise RuntimeError("REACTKIT_FRAMEWORKS names no Python framework to compare with.")
+    goals = {4: 0.5} if quick else GOALS
 
-    print(f"{'ms of CPU per step':<20}", *(f"{steps:>4} steps" for steps in runs))
-    found = {}
+    heading("CPU for a step")
+    found: dict[int, dict[str, float]] = {steps: {} for steps in goals}
     with serving(ScriptedLLM(counter)) as address:
         for name in ["reactkit", *names]:
-            found[name] = measure(name, address, runs)
-            print(f"{name:<20}", *(f"{ms:>10.2f}" for ms in found[name].values()), flush=True)
-    for steps, goal in GOALS.items() if names else ():
-        fastest = min(names, key=lambda name: found[name][steps])
-        share = found["reactkit"][steps] / found[fastest][steps]
-        print(f"At {steps} steps AgentLoop takes {share:.2f} of {fastest}'s time (goal: {goal})")
-
-
-if __name__ == "__main__":
-    main()
+            for steps, times in measure(name, address, list(goals)).items():
+                found[steps][name] = median(times)
+                note = f"the median of {len(times)}"
+                figure(f"{name}, {steps} steps", found[steps][name], "ms", note=note)
+    for steps, goal in goals.items():
+        fastest = min(names, key=found[steps].__getitem__)
+        share = found[steps]["reactkit"] / found[steps][fastest]
+        label = f"AgentLoop against the fastest framework, {steps} steps"
+        figure(label, share, "times", at_most=goal, note=fastest)

@@ -7,6 +7,8 @@ import sys
 import time
 
 LIMIT = 1000  # turns; never reached
+MOST_RUNS = 9
+ENOUGH = 10  # CPU seconds. So the fastest clients, which decide the goal, are repeated most.
 
 
 def add_one(number: int) -> str:
@@ -108,9 +110,15 @@ def milliseconds_per_step(build, steps: int) -> float:
     return 1000 * seconds / steps
 
 
+def repeated(build, steps: int) -> list[float]:
+    times, stop = [], cpu_seconds() + ENOUGH
+    while len(times) < MOST_RUNS and cpu_seconds() < stop:
+        times.append(milliseconds_per_step(build, steps))
+    return times
+
+
 if __name__ == "__main__":
-    name, runs = json.loads(sys.argv[1])
+    name, lengths = json.loads(sys.argv[1])
     build = globals()[name]
     milliseconds_per_step(build, 3)
-    times = [[milliseconds_per_step(build, steps) for _ in range(count)] for steps, count in runs]
-    print(json.dumps(times))
+    print(json.dumps([repeated(build, steps) for steps in lengths]))

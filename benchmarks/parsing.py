@@ -1,13 +1,13 @@
 """How long the parser and the calculator take on the worst input we could think of."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from benchmarks.measure import MEGABYTE, cpu_seconds
+from benchmarks.report import figure, heading
 from reactkit import ParseError, ToolError, calculator, parse_reply
 
-MEGABYTE = 1_000_000
-GOAL = 1.0  # seconds
+ORDINARY = 'Thought: I need the room.\nAction: book_room(214, guest="Ada")'
 
 # Each reply is a start, a piece repeated to fill a megabyte, and an end.
 PLACES = [
@@ -41,24 +41,28 @@ EXPRESSIONS = [
 ]
 
 
-def seconds(function: Callable[[str], object], text: str) -> float:
-    started = time.process_time()
-    with suppress(ParseError, ToolError):  # a refusal settles it too
-        function(text)
-    return time.process_time() - started
+def settle(function: Callable[[str], object], text: str, repeats: int = 1) -> float:
+    def work() -> None:
+        with suppress(ParseError, ToolError):  # a refusal settles it too
+            function(text)
+
+    return cpu_seconds(work, repeats)
 
 
-def report(title: str, timings: list[tuple[float, str]]) -> None:
-    print(f"{title}: the slowest of {len(timings)}, in CPU time (goal: under {GOAL:g} s)")
-    for taken, name in sorted(timings, reverse=True)[:5]:
-        print(f"  {taken:6.3f} s  {name[:60]!a}")
+def report_slowest(label: str, timings: list[tuple[float, str]]) -> None:
+    taken, name = max(timings)
+    figure(f"The slowest of {len(timings)} {label}", taken, "s", at_most=1, note=ascii(name[:40]))
 
 
-if __name__ == "__main__":
-    replies = [
-        (seconds(parse_reply, start + piece * (MEGABYTE // len(piece)) + end), start + piece)
-        for start, end in PLACES
-        for piece in PIECES
-    ]
-    report("1 MB replies", replies)
-    report("Expressions", [(seconds(calculator, text), text) for text in EXPRESSIONS])
+def main(quick: bool) -> None:
+    heading("In CPU time")
+    figure("An ordinary reply", 1000 * settle(parse_reply, ORDINARY, 101), "ms")
+    for size in [10_000] if quick else [MEGABYTE // 10, MEGABYTE]:
+        replies = [
+            (settle(parse_reply, start + piece * (size // len(piece)) + end), start + piece)
+            for start, end in PLACES
+            for piece in PIECES
+        ]
+        report_slowest(f"replies of {size / MEGABYTE:g} MB", replies)
+    figure("An ordinary sum", 1000 * settle(calculator, "17 * 23 + 2^10", 101), "ms")
+    report_slowest("expressions", [(settle(calculator, text), text) for text in EXPRESSIONS])

@@ -2,19 +2,18 @@
 
 import time
 
+from benchmarks.measure import seconds
+from benchmarks.report import figure
 
-def main() -> None:
-    wall, cpu = time.perf_counter(), time.process_time()
+
+def main(quick: bool) -> None:
+    started = time.perf_counter()
     from reactkit.paper import fever_runs, replay
 
-    runs = fever_runs()
+    runs = fever_runs()[: 20 if quick else None]
     traces = replay(runs)
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    taken = time.perf_counter() - started
     right = sum(trace.answer == run.gold for trace, run in zip(traces, runs, strict=True))
-    turns = sum(len(trace.turns) for trace in traces)
-    print(f"{len(runs)} runs, {turns:,} turns, {right} right")
-    print(f"{wall:.1f} s, {cpu:.1f} s of CPU (goal: under 5)")
-
-
-if __name__ == "__main__":
-    main()
+    note = f"{sum(len(trace.turns) for trace in traces):,} turns, {right} runs right"
+    figure(f"{len(runs)} runs", taken, "s", at_most=5, note=note)
+    figure("One run, after the imports", 1000 * seconds(lambda: replay(runs[:1]), 9), "ms")

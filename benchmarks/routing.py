@@ -1,10 +1,15 @@
-"""Routing among 300 and 3,000 tools: time for each question, and recall on held-out questions."""
+"""Many tools: routing among them, recall on held-out questions, and a call over MCP."""
 
 import re
+import sys
 import time
 from collections.abc import Callable
-from statistics import median
+from statistics import mean, median
 
+from benchmarks.measure import seconds
+from benchmarks.report import figure, heading
+from reactkit import ToolRegistry
+from reactkit.toolbox.bridge import mcp_server
 from reactkit.toolbox.router import Router
 from reactkit.worlds import Catalogue
 
@@ -28,27 +33,36 @@ def shared_words(world: Catalogue) -> Route:
     return route
 
 
-def main() -> None:
-    for size in (300, 3000):
-        world = Catalogue(size=size)
-        started = time.perf_counter()
-        router = Router(world.tools)
-        router("index")
-        print(f"{size:,} tools, registered and indexed in {time.perf_counter() - started:.2f} s")
-        routes: dict[str, Route] = {"Router": router, "shared words": shared_words(world)}
-        for label, route in routes.items():
-            times, hits = [], []
-            for question, name in world.questions(held_out=True, count=1000):
-                started = time.perf_counter()
-                hits.append(name in route(question, K))
-                times.append(1000 * (time.perf_counter() - started))
-            reworded = hits[1::2]
-            print(
-                f"  {label:<12}: median {median(times):.2f} ms, worst {max(times):.2f} (goal: under"
-                f" 10); recall at {K}: {sum(hits) / len(hits):.0%},"
-                f" and {sum(reworded) / len(reworded):.0%} on the reworded half"
-            )
+def time_routing(size: int) -> None:
+    heading(f"{size:,} tools")
+    world = Catalogue(size=size)
+    started = time.perf_counter()
+    router = Router(world.tools)
+    router("index")
+    figure("Registering and indexing them", time.perf_counter() - started, "s")
+    routes: dict[str, Route] = {"Router": router, "Shared words": shared_words(world)}
+    for label, route in routes.items():
+        times, hits = [], []
+        for question, name in world.questions(held_out=True, count=1000):
+            started = time.perf_counter()
+            hits.append(name in route(question, K))
+            times.append(1000 * (time.perf_counter() - started))
+        goal, note = 10 if route is router else None, f"the slowest took {max(times):.2f}"
+        figure(f"{label}, a question among {size:,}", median(times), "ms", at_most=goal, note=note)
+        note = f"{mean(hits[1::2]):.0%} on the reworded half"
+        figure(f"{label}, recall at {K}", 100 * mean(hits), "%", note=note)
 
 
-if __name__ == "__main__":
-    main()
+def time_mcp() -> None:
+    heading("An MCP server over stdio")
+    started = time.perf_counter()
+    with mcp_server(sys.executable, "-m", "reactkit.worlds.post_office") as server:
+        tools = ToolRegistry(server.tools())
+        figure("Starting it and listing its tools", time.perf_counter() - started, "s")
+        figure("A call", 1000 * seconds(lambda: tools.call("parcel_track", 71), 31), "ms")
+
+
+def main(quick: bool) -> None:
+    for size in [300] if quick else [300, 3000]:
+        time_routing(size)
+    time_mcp()

@@ -1,22 +1,15 @@
 """What a toy turn costs in process, SDK included, and how that grows with the history."""
 
 import json
-import time
 from collections.abc import Callable
 from functools import partial
 from itertools import count
-from statistics import median
 
+from benchmarks.measure import SETUPS, cpu_seconds
+from benchmarks.report import figure, heading
 from reactkit import AgentLoop, ToyLLM
 from reactkit.toy import ScriptedLLM
 from reactkit.toy.plan import Outcome, Task, Use
-
-SETUPS = [
-    ("text", "toy"),
-    ("chat", "toy"),
-    ("responses", "toy-reasoning"),
-    ("messages", "toy-reasoning"),
-]
 
 
 def read_page(number: int) -> str:
@@ -30,15 +23,12 @@ def read_for_ever(task: Task) -> Outcome:
 
 
 def milliseconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(31):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return 1000 * median(times)
+    return 1000 * cpu_seconds(work, repeats=31)
 
 
-def turn_costs(protocol: str, model: str) -> dict[int, tuple[float, float, int]]:
+def turn_costs(
+    protocol: str, model: str, lengths: list[int]
+) -> dict[int, tuple[float, float, int]]:
     """By turns so far: the next turn's time, its time with no model behind it, and its bytes."""
     toy, costs = ToyLLM(plans=[read_for_ever]), {}
     loop = AgentLoop(
@@ -46,7 +36,7 @@ def turn_costs(protocol: str, model: str) -> dict[int, tuple[float, float, int]]
     )
     no_model = ScriptedLLM(lambda prompt: "Final Answer: none").client(protocol)
     trace = loop.run("Read the ledger.")
-    for turns in (20, 40, 400):
+    for turns in lengths:
         while len(trace.turns) < turns and trace.stop_reason == "max_turns":
             loop.resume()
         if len(trace.calls) != turns:
@@ -60,18 +50,16 @@ def turn_costs(protocol: str, model: str) -> dict[int, tuple[float, float, int]]
     return costs
 
 
-def main() -> None:
+def main(quick: bool) -> None:
+    lengths = first, small, large = [20, 40, 60 if quick else 400]
     ToyLLM().client()  # imports are paid once
-    print(f"A new toy and client: {milliseconds(lambda: ToyLLM().client()):.2f} ms (goal: 1)\n")
-    print("CPU ms for a turn. In brackets: the SDK and the wire alone, with a scripted reply.")
-    for protocol, model in SETUPS:
-        costs = turn_costs(protocol, model)
-        times = ", ".join(f"{n} turns {ms:.1f} ({wire:.1f})" for n, (ms, wire, _) in costs.items())
-        (small, _, small_size), (large, _, large_size) = costs[40], costs[400]
-        print(f"{protocol:>9}: {times} (goal: under 5 at 20 turns)")
-        cost, size = large / small, large_size / small_size
-        print(f"{'':>9}  40 to 400: {cost:.1f} times the cost (goal: {size:.1f}, like the size)")
-
-
-if __name__ == "__main__":
-    main()
+    heading("In CPU time")
+    figure("A new toy and client", milliseconds(lambda: ToyLLM().client()), "ms", at_most=1)
+    for protocol, model in SETUPS.items():
+        costs = turn_costs(protocol, model, lengths)
+        for turns, (whole, wire, _) in costs.items():
+            goal, note = 5 if turns == first else None, f"{wire:.1f} for the SDK and the wire"
+            figure(f"A turn on {protocol}, after {turns}", whole, "ms", at_most=goal, note=note)
+        cost, _, size = (b / a for a, b in zip(costs[small], costs[large], strict=True))
+        label = f"Its growth on {protocol} from {small} to {large}"
+        figure(label, cost, "times", at_most=size, note="the goal is the request's growth")

@@ -1,0 +1,1 @@
+"""Speed and memory beside their goals. Each topic is a module with a `main(quick)`."""
