@@ -31,6 +31,7 @@ from reactkit.browser.server import REFUSED
 from reactkit.views import filmstrip
 from reactkit.worlds.shop import Response, Shop, succeeded
 from tests.lab import chromium_or_skip
+from tests.processes import pids_below, still_running
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 
@@ -145,7 +146,7 @@ def test_nothing_is_left_in_a_notebook_after_an_interrupt_or_a_shutdown(tmp_path
 
     def interrupt(message):
         if message["msg_type"] == "stream":
-            started.extend(kernel.children(recursive=True))
+            started.extend(pids_below(kernel))
             manager.interrupt_kernel()
 
     try:
@@ -157,7 +158,7 @@ def test_nothing_is_left_in_a_notebook_after_an_interrupt_or_a_shutdown(tmp_path
         assert listening() == ports and list(scratch.iterdir()) == []
 
         assert run("b.open(Shop()); assert b.elements()")["status"] == "ok"
-        started = kernel.children(recursive=True)
+        started = pids_below(kernel)
     finally:
         client.stop_channels()
         manager.shutdown_kernel()
@@ -175,11 +176,6 @@ assert first and not psutil.wait_procs(first, timeout=30)[1]"""
     environment = os.environ | {"TMPDIR": str(scratch)}
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
     assert (done.returncode, done.stderr, list(scratch.iterdir())) == (0, b"", [])
-
-
-def still_running(processes):
-    alive = psutil.wait_procs(processes, timeout=10)[1]
-    return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
 
 
 def test_the_search_order_and_the_advice(tmp_path, monkeypatch):

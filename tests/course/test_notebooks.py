@@ -4,6 +4,7 @@ For one lesson: pytest tests/course/test_notebooks.py -k 03
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -20,30 +21,58 @@ pytestmark = pytest.mark.slow
 SOLUTIONS = [path for path in notebooks("solutions") if path.stem != "15_frameworks"]
 
 
-def nbval(flag, notebook, folder, launcher=()):
-    """Each code cell, with the text of its failure or None."""
-    need_data_of(notebook)
-    shutil.copy(notebook, folder)
-    command = [sys.executable, "-m", "pytest", flag, notebook.name, "--junitxml=report.xml"]
-    subprocess.run([*launcher, *command], cwd=folder, capture_output=True, timeout=900)
+def nbval(flag, paths, folder, launcher=(), env=None):
+    """One run of pytest. Gives a function from a notebook to its (cell, failure or None) pairs."""
+    for notebook in paths:  # each in a folder of its own, where it finds no other's files
+        (folder / notebook.stem).mkdir()
+        shutil.copy(notebook, folder / notebook.stem)
+    command = [*launcher, sys.executable, "-m", "pytest", flag, "--junitxml=report.xml"]
+    environment = os.environ | (env or {})
+    subprocess.run(command, cwd=folder, env=environment, capture_output=True, timeout=1800)
     cases = list(ElementTree.parse(folder / "report.xml").iter("testcase"))
-    cells = [c for c in json.loads(notebook.read_bytes())["cells"] if c["cell_type"] == "code"]
-    return [
-        (cell, "".join(case.itertext()) or "skipped" if len(case) else None)
-        for cell, case in zip(cells, cases, strict=True)
-    ]
+
+    def results(notebook):
+        cells = [c for c in json.loads(notebook.read_bytes())["cells"] if c["cell_type"] == "code"]
+        own = [case for case in cases if case.get("classname").startswith(f"{notebook.stem}.")]
+        return [
+            (cell, "".join(case.itertext()) or "skipped" if len(case) else None)
+            for cell, case in zip(cells, own, strict=True)
+        ]
+
+    return results
 
 
+def selected(request):
+    """The notebooks of the tests that use this fixture and are to run."""
+    items = [item for item in request.session.items if item.path == request.path]
+    tests = [item for item in items if request.fixturename in item.fixturenames]
+    return [test.callspec.params["notebook"] for test in tests]
+
+
+@pytest.fixture(scope="module")
+def solved(request, tmp_path_factory):
+    return nbval("--nbval", selected(request), tmp_path_factory.mktemp("solved"))
+
+
+@pytest.fixture(scope="module")
+def blank(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("blank")
+    return nbval("--nbval-lax", selected(request), folder, env={"REACTKIT_FRAMEWORKS": "none"})
+
+
+@pytest.mark.xdist_group("solved")
 @pytest.mark.parametrize("notebook", SOLUTIONS, ids=lambda path: path.stem)
-def test_a_solution_passes_with_its_outputs_compared(notebook, tmp_path):
-    failures = [failure for _, failure in nbval("--nbval", notebook, tmp_path) if failure]
+def test_a_solution_passes_with_its_outputs_compared(notebook, solved):
+    need_data_of(notebook)
+    failures = [failure for _, failure in solved(notebook) if failure]
     assert not failures, "\n".join(failures)
 
 
+@pytest.mark.xdist_group("blank")
 @pytest.mark.parametrize("notebook", notebooks("lessons"), ids=lambda path: path.stem)
-def test_a_blank_lesson_fails_only_as_not_attempted(notebook, tmp_path, monkeypatch):
-    monkeypatch.setenv("REACTKIT_FRAMEWORKS", "none")
-    for cell, failure in nbval("--nbval-lax", notebook, tmp_path):
+def test_a_blank_lesson_fails_only_as_not_attempted(notebook, blank):
+    need_data_of(notebook)
+    for cell, failure in blank(notebook):
         tags = cell["metadata"].get("tags", [])
         if "check" in tags:
             assert failure, f"{cell['id']} passed"
