@@ -8,7 +8,7 @@ class ConnectError(CourseError):
 
 
 class TokenCapReached(Quiet):
-    """The connection has spent what it may.
+    """The connection has spent what it may, or all connections together have.
 
     Like KeyboardInterrupt, it is not an Exception. A loop that catches every Exception and tries
     again is the very loop that the cap must stop.

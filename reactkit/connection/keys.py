@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from importlib import import_module
 
-from httpx2 import URL
+from httpx2 import URL, InvalidURL
 
 from reactkit.connection.errors import ConnectError
 from reactkit.connection.target import Target, parse_address
@@ -86,11 +86,18 @@ def _check_not_redirected(vendor: Vendor) -> None:
     """With OPENAI_BASE_URL set to a gateway, OPENAI_API_KEY is most likely the gateway's key."""
     variable = vendor.key_variable.replace("API_KEY", "BASE_URL")
     address = os.environ.get(variable, "").strip()
-    if address and not vendor.owns(URL(address)):
+    if address and not _is_at(vendor, address):
         raise ConnectError(
             f"{variable} points away from {vendor.name}, so {vendor.key_variable} may be another "
             f"service's key: unset {variable}, or pass both base_url= and api_key=."
         )
+
+
+def _is_at(vendor: Vendor, address: str) -> bool:
+    try:
+        return vendor.owns(URL(address))
+    except InvalidURL:  # its message would quote the address, which may hold a password
+        return False
 
 
 def _check_destination(key: Key, url: URL) -> None:

@@ -10,22 +10,33 @@ BYTES_PER_TOKEN = 4  # for estimates, until the service gives its own count
 
 
 class Meter:
-    def __init__(self, cap: float) -> None:
+    """One connection's count. A real model's also goes on the count that all of them share."""
+
+    shared = 0  # tokens, since Python started
+    _lock = Lock()  # subagents spend from several threads
+
+    def __init__(self, cap: float, budget: float | None = None) -> None:
         self.cap = cap
+        self.budget = budget  # for the shared count; None if these tokens cost nothing
         self.spent = Usage()
-        self._lock = Lock()  # subagents share a connection across threads
 
     def open_bill(self, request_size: int) -> "Bill":
         """Charge for a request before it is sent, so that one that never ends still counts."""
         estimate = Usage(_tokens(request_size))
         with self._lock:
+            if self.budget and Meter.shared + estimate.total_tokens > self.budget:
+                raise TokenCapReached(
+                    f"Stopped: your connections have spent {Meter.shared:,} tokens in all, and the "
+                    f"next request would pass their budget of {self.budget:,}. If no loop is "
+                    "running away, call connect() again with a larger budget."
+                )
             if self.spent.total_tokens + estimate.total_tokens > self.cap:
                 raise TokenCapReached(
                     f"Stopped: this connection has spent {self.spent.total_tokens:,} tokens, and "
                     f"the next request would pass its cap of {self.cap:,}. If your loop is not "
                     "running away, call connect() again, with a larger max_tokens if you need it."
                 )
-            self.spent += estimate
+            self._add(estimate)
         return Bill(self, estimate)
 
     def correct(self, old: Usage, new: Usage) -> None:
@@ -36,7 +47,12 @@ class Meter:
             new.reasoning_tokens - old.reasoning_tokens,
         )
         with self._lock:
-            self.spent += change
+            self._add(change)
+
+    def _add(self, usage: Usage) -> None:
+        self.spent += usage
+        if self.budget:
+            Meter.shared += usage.total_tokens
 
 
 class Bill:

@@ -13,6 +13,7 @@ from reactkit.connection.target import choose
 from reactkit.connection.vendors import TOY, settings_for
 
 MAX_TOKENS = 200_000
+BUDGET = 1_000_000
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
@@ -54,21 +55,29 @@ def connect(
     base_url: str | None = None,
     api_key: str | None = None,
     max_tokens: int = MAX_TOKENS,
+    budget: int | None = None,
 ) -> Connection:
     """Connect to the toy, or to the model that is named here or in REACTKIT_MODEL.
 
     `model` is a vendor, for its default model ("openai", "anthropic"); a vendor and a model
     ("ollama/NAME"); or the name of a model at `base_url`. `max_tokens` caps the input and output
-    of all the connection's requests together.
+    of this connection's requests together. `budget` caps those of every connection to a real model
+    since Python started. By default it is a million tokens, or `max_tokens` if that is more.
     """
     if not isinstance(model, str | None):
         raise TypeError(f"model must be a name, such as 'openai', not a {type(model).__name__}.")
-    if not (isinstance(max_tokens, int | float) and max_tokens >= 1):
-        raise ValueError(f"max_tokens must be a number, at least 1, not {max_tokens!r}.")
+    _check_limit("max_tokens", max_tokens)
+    budget = max(BUDGET, max_tokens) if budget is None else budget
+    _check_limit("budget", budget)
     target = choose(model, protocol, base_url)
     is_toy = target.vendor is TOY
-    meter = Meter(max_tokens)
+    meter = Meter(max_tokens, None if is_toy else budget)
     client = client_for(target, Key() if is_toy else key_for(target, api_key), meter)
     settings = settings_for(target.model, protocol)
     address = None if is_toy else str(target.url)
     return Connection(client, target.model, protocol, settings, address, meter)
+
+
+def _check_limit(name: str, tokens: object) -> None:
+    if not (isinstance(tokens, int | float) and tokens >= 1):
+        raise ValueError(f"{name} must be a number, at least 1, not {tokens!r}.")

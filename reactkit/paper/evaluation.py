@@ -48,6 +48,7 @@ class Evaluation:
     questions: Sequence[Question]
     traces: Sequence[Trace]
     folder: Path
+    stopped: str = ""  # what the token cap said, if it ended the run
 
     @property
     def answers(self) -> list[tuple[str, str]]:
@@ -75,8 +76,8 @@ class Evaluation:
                 f"F1 {fmean(self.f1_scores):.1%}",
                 "These pages are a small closed set. Do not compare the scores with the paper's.",
             ]
-        if done < len(self.questions):
-            lines.append("The token cap stopped the run. To go on, connect() and evaluate() again.")
+        if self.stopped:
+            lines += ["The token cap ended the run. The next evaluate() goes on.", self.stopped]
         return "\n".join(lines)
 
 
@@ -95,15 +96,15 @@ def evaluate(
         raise ValueError(f"limit must be a whole number, at least 1, not {limit!r}.")
     questions = hotpot.questions[:limit]
     home = _home(llm, hotpot, max_turns, Path(folder).expanduser())
-    traces = []
+    traces: list[Trace] = []
     with from_extra("tqdm.auto").tqdm(total=len(questions), unit="question") as bar:
         for question in questions:
             path = home / f"{_digest(question.text)}.json"
             if not path.exists():
                 try:
                     save_trace(_agent(llm, hotpot, max_turns).run(question.text), path)
-                except TokenCapReached:
-                    break
+                except TokenCapReached as cap:
+                    return Evaluation(questions, traces, home, str(cap))
             traces.append(read_log(path))
             bar.set_postfix_str(f"{llm.spent.total_tokens:,} tokens spent", refresh=False)
             bar.update()

@@ -5,6 +5,7 @@ import httpx2
 import pytest
 
 from reactkit.connection import clients
+from reactkit.connection.meter import Meter
 from reactkit.connection.vendors import TOY
 from reactkit.toy import ScriptedLLM
 from reactkit.toy.clients import transport_for
@@ -54,6 +55,7 @@ def internet(monkeypatch):
     for name in [name for name in os.environ if name.startswith(PREFIXES) and name != KEPT]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("REACTKIT_TOY_ONLY", "0")
+    monkeypatch.setattr(Meter, "shared", 0)
     fake, real = FakeInternet(), clients.open_network
 
     def open_network(target):

@@ -34,6 +34,19 @@ def test_the_cap_stops_a_loop_that_swallows_every_error(protocol, streamed, ask,
     assert len(internet.requests) == sent
 
 
+def test_connecting_again_and_again_ends_at_the_budget(ask, internet):
+    internet.answer_with(200, {"choices": [], "usage": {"prompt_tokens": 100_000}})
+    with pytest.raises(TokenCapReached, match="budget of 1,000,000"):
+        for number in range(100):
+            ask(connect(f"ollama/model-{number}"))
+    assert len(internet.requests) == 10
+    assert ask(connect()).choices  # the toy costs nothing
+    ask(connect("ollama/x", budget=1_100_000))
+    ask(connect("ollama/x", max_tokens=1_200_000))
+    with pytest.raises(TokenCapReached, match="spent 1,200,000 tokens in all"):
+        ask(connect("ollama/x", max_tokens=1_200_000))
+
+
 def test_the_toy_has_the_cap_too_and_a_request_too_big_is_never_sent(ask):
     llm = connect()
     with pytest.raises(TokenCapReached):

@@ -181,3 +181,10 @@ def test_colabs_secrets(ask, internet, monkeypatch):
     assert internet.requests[0].headers["authorization"] == f"Bearer {SECRET}"
     with pytest.raises(ConnectError, match="add ANTHROPIC_API_KEY to Colab's secrets"):
         connect("anthropic")
+
+
+def test_a_gateway_address_that_cannot_be_read_is_not_quoted(keys, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "https://gateway.invalid:hunter2/v1")
+    with pytest.raises(ConnectError, match="points away from OpenAI") as caught:
+        connect("openai")
+    assert "hunter2" not in str(caught.value)
