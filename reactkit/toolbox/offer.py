@@ -1,13 +1,15 @@
 """Offer the model a few tools from a large catalogue, and a tool that finds more."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from reactkit.agent.context import Ask
+from reactkit.agent.history import without_thinking
 from reactkit.agent.loop import AgentLoop
 from reactkit.agent.registry import ToolRegistry, Tools
-from reactkit.agent.reply import Message
+from reactkit.agent.reply import Message, Reply
 from reactkit.agent.tool import Tool
-from reactkit.toolbox.changes import WatchTools
+from reactkit.agent.trace import Turn
 from reactkit.toolbox.router import Router, check_k
 
 
@@ -17,17 +19,39 @@ def with_catalogue(agent: AgentLoop, catalogue: Tools | Router, k: int = 5) -> A
     It returns the same agent. Guards and hooks see a found tool as they see any other.
     """
     router = catalogue if isinstance(catalogue, Router) else Router(catalogue)
-    offer = Offer(agent.tools, router, k)
-    watch = WatchTools(offer, then=agent.context)
-
-    def policy(messages: list[Message], ask: Ask) -> list[Message]:
-        if len(messages) == 1:  # only the task, so a run is starting
-            offer.start(messages[0]["content"])
-        return watch(messages, ask)
-
-    agent.tools, agent.context = offer, policy
+    offer = agent.tools = Offer(agent.tools, router, k)
     agent.dispatcher = replace(agent.dispatcher, tools=offer)
+    agent.protocol = Routed(agent, offer)
     return agent
+
+
+class Routed:
+    """The agent's own protocol, with the offer made ready before each request."""
+
+    def __init__(self, agent: AgentLoop, offer: "Offer") -> None:
+        self.agent, self.offer, self.protocol = agent, offer, agent.protocol
+        self._run, self._offered = agent.trace, list[Tool]()
+
+    def ask(
+        self,
+        client: Any,
+        instructions: str,
+        messages: list[Message],
+        tools: ToolRegistry,
+        settings: Mapping[str, Any],
+    ) -> Reply:
+        if self.agent.trace is not self._run:
+            self._run = self.agent.trace
+            self.offer.start(self._run.task)
+        if list(tools) != self._offered:  # thinking is signed for the tools that it saw
+            self._offered = list(tools)
+            messages = without_thinking(messages)
+            # In place, because a context policy that is asking for a summary holds this list.
+            self.agent.messages[:] = without_thinking(self.agent.messages)
+        return self.protocol.ask(client, instructions, messages, tools, settings)
+
+    def report(self, turn: Turn) -> list[Message]:
+        return self.protocol.report(turn)
 
 
 class Offer(ToolRegistry):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from reactkit import AgentLoop, ToolRegistry, ToyLLM, calculator
-from reactkit.agent.context import Compact
+from reactkit.agent.context import Compact, Notes
 from reactkit.toolbox.changes import WatchTools
 from reactkit.toolbox.offer import with_catalogue
 from reactkit.toolbox.router import Router
@@ -98,6 +98,17 @@ def test_a_follow_up_finds_a_new_tool(protocol, model, options):
     trace = agent.resume("What is the deadline of permit 40?")
     assert trace.answer == WORLD.tools["get_permit_deadline"](40)
     assert [call.name for call in trace.calls[1:3]] == ["find_tools", "get_permit_deadline"]
+
+
+@pytest.mark.parametrize(("protocol", "model"), SETUPS)
+def test_a_policy_that_is_set_afterwards_leaves_routing_on(protocol, model):
+    agent = with_catalogue(agent_on(protocol, model), ROUTER)
+    agent.context = Notes(10_000)
+    agent.context.write_note("Nothing yet.")
+    assert agent.run(OWNER).answer == WORLD.tools["get_invoice_owner"](12)
+    trace = agent.resume("What is the deadline of permit 40?")
+    assert trace.answer == WORLD.tools["get_permit_deadline"](40)
+    assert [call.name for call in trace.calls].count("find_tools") == 1
 
 
 def test_the_toy_searches_before_it_makes_do_with_a_near_duplicate():
