@@ -6,5 +6,5 @@ from reactkit.views.view import View
 
 
 def source(script: str) -> View:
-    language = "python" if script.endswith(".py") else "typescript"
+    language = "python" if script.endswith(".py") else "javascript"
     return show_code((SCRIPTS / script).read_text(encoding="utf-8"), language)

@@ -11,6 +11,7 @@ from threading import Event
 from typing import Any
 
 from reactkit.frameworks.catalogue import FRAMEWORKS, HERE, SCRIPTS, Framework, chosen, named
+from reactkit.frameworks.consent import pick
 from reactkit.frameworks.environments import Unavailable, install, interpreter
 from reactkit.frameworks.privacy import child_environment
 from reactkit.sandbox.processes import last_words, started, wait
@@ -69,8 +70,11 @@ def run(
 
 
 def run_all(*tasks: str, picked: Iterable[str] | None = None) -> list[dict[str, Run]]:
-    """For each task, every framework's run by its title. One that fails stops no other."""
-    names, stop = chosen(picked), Event()
+    """For each task, every framework's run by its title. One that fails stops no other.
+
+    Unless some are `picked`, it asks before it downloads any.
+    """
+    names, stop = pick() if picked is None else chosen(picked), Event()
     with ThreadPoolExecutor(AT_ONCE) as pool:
         try:
             runs = {

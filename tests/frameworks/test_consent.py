@@ -5,7 +5,7 @@ import io
 import pytest
 from IPython.core.error import StdinNotImplementedError
 
-from reactkit.frameworks import FRAMEWORKS, environments, pick
+from reactkit.frameworks import FRAMEWORKS, environments, pick, run_all, runner
 
 
 @pytest.fixture(autouse=True)
@@ -56,3 +56,11 @@ def test_no_question_when_all_are_here(capsys):
         environments.folder(framework).mkdir(exist_ok=True)
     assert pick() == list(FRAMEWORKS)
     assert not capsys.readouterr().out
+
+
+def test_running_them_all_downloads_none_unasked(monkeypatch):
+    driven = []
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    monkeypatch.setattr(runner, "drive", lambda each, *_: driven.append(each.name) or [{}])
+    run_all("task")
+    assert driven == ["agno"]
