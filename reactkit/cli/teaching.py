@@ -8,6 +8,7 @@ import typer
 LESSONS = typer.Option("--lesson", help="Grade this lesson, such as 04, and no other. Repeatable.")
 WEIGHTS = typer.Option(help="A TOML file of points, with lines such as `is-stuck = 2`.")
 SEED = typer.Option(help="For the checks' inputs. By default one is drawn, and kept.")
+SCALE = typer.Option(help="Scale totals to that column's points. By default, if it has any.")
 
 
 def grade(
@@ -18,7 +19,7 @@ def grade(
     seed: Annotated[int | None, SEED] = None,
     sheet: Annotated[Path | None, typer.Option(help="Your LMS's gradebook, to fill in.")] = None,
     column: Annotated[str | None, typer.Option(help="The column of --sheet to fill.")] = None,
-    scale: Annotated[bool, typer.Option("--scale", help="Scale to that column's points.")] = False,
+    scale: Annotated[bool | None, SCALE] = None,
     timeout: Annotated[float, typer.Option(min=1, max=3600, help="Seconds for one check.")] = 45,
     jobs: Annotated[int | None, typer.Option(min=1, help="Notebooks at a time.")] = None,
     portable: Annotated[

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reactkit.errors import CourseError
-from reactkit.grading.sheets import number_in, read_sheet, write_table
+from reactkit.grading.sheets import as_typed, number_in, read_sheet, write_table
 
 GONE = "This work is not in the latest download, so this row is in no total."
 CHANGED = "The work changed after you marked it. Look again, then delete this note."
@@ -44,10 +44,11 @@ class MarkedSheet:
         for cells in rows[top + 1 :]:
             row = dict.fromkeys(self.columns, "") | dict(zip(names, cells, strict=False))
             where = f"{self.path}: {row['student']}, {row.get('exercise') or row.get('question')}"
-            try:
-                number_in(row["points"]), number_in(row.get("auto_points", ""))
-            except ValueError:
-                raise CourseError(f"{where}: {row['points']!r} is not a number.") from None
+            for cell in row["points"], row.get("auto_points", ""):
+                try:
+                    number_in(cell)
+                except ValueError:
+                    raise CourseError(f"{where}: {cell!r} is not a number.") from None
             key = row["key"].strip() or f"keyless {len(self._old)}"
             if key in self._old and _typed(self._old[key]) != _typed(row):
                 raise CourseError(f"{where} is there twice, with different points. Delete one.")
@@ -67,7 +68,7 @@ class MarkedSheet:
                 row["auto_points"] = None  # or the next run would take this mark for its own
             if old["work"].strip() not in (work, "") or CHANGED in old["note"]:
                 row["note"] = f"{CHANGED} {row.get('note', '')}".strip()
-        return points, old["comment"]
+        return points, as_typed(old["comment"])
 
     def save(self) -> list[Row]:
         """Write the sheet, and give the rows with a mark that needs another look."""

@@ -17,11 +17,12 @@ from reactkit.grading.journal import run_jobs
 from reactkit.grading.lessons import lessons_named
 from reactkit.grading.lms import LmsSheet
 from reactkit.grading.pages import write_pages
-from reactkit.grading.pool import LocalPool, Pool
-from reactkit.grading.terminal import progress_bar, say
+from reactkit.grading.pool import FULL, LocalPool, Pool
+from reactkit.grading.terminal import declines, progress_bar, say
 from reactkit.grading.weights import read_weights
 
 MAX_WARNINGS = 15  # in the terminal; the report has them all
+RUN_ANYWAY = "Run the students' code here all the same? (--portable says yes in advance)"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,7 +34,7 @@ class Options:
     seed: int | None = None
     sheet: Path | None = None
     column: str | None = None
-    scale: bool = False
+    scale: bool | None = None
     timeout: float = TIMEOUT
     jobs: int | None = None
     portable: bool = False
@@ -55,6 +56,8 @@ def grade(source: Path, out: Path, options: Options) -> list[Record]:
     settings = Settings(_seed(out, options.seed), options.timeout, options.portable, hide)
     with closing(_pool(settings, options)) as pool:
         say(f"Containment: {pool.containment}")
+        if pool.containment != FULL and not options.portable and declines(RUN_ANYWAY):
+            raise CourseError("Nothing was run. For full containment, use a Linux virtual machine.")
         with progress_bar("Grading") as show:
             author = "student" if options.gradescope else ""
             intake = take_in(walk(source, skip=out), named, author=author)
@@ -67,7 +70,7 @@ def grade(source: Path, out: Path, options: Options) -> list[Record]:
     about_marks = Gradebook(out).write(records, intake.receipts)
     warnings = _warnings(records, intake) + about_marks
     if sheet:
-        warnings += sheet.fill(records, out / "lms-import.csv", scale=options.scale)
+        warnings += sheet.fill(records, out / "lms-import.csv", options.scale)
     if options.gradescope:
         write_results(records[0], options.gradescope)
     write_pages(out, records, warnings, pool.containment)

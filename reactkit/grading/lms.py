@@ -47,7 +47,7 @@ class LmsSheet:
             f"Say with --column which column of {self._path} takes the marks:{choices}"
         )
 
-    def fill(self, records: Sequence[Record], target: Path, *, scale: bool = False) -> list[str]:
+    def fill(self, records: Sequence[Record], target: Path, scale: bool | None) -> list[str]:
         """Write the filled sheet, and give any warnings. Other students' cells stay as they are."""
         by_id, by_name = self._index()
         claims = defaultdict(list)
@@ -63,15 +63,9 @@ class LmsSheet:
                 warnings.append(
                     f"{record.student.name} matches {len(rows)} rows, so has no mark there."
                 )
-        out_of = max((record.max_total for record in records), default=0.0)
-        worth = self._worth()
-        if scale and not (worth and out_of):
-            raise CourseError(f"--scale needs the assignment's points, and {self._path} has none.")
-        if worth and worth != out_of and not scale:
-            warnings.append(
-                f"The marks are out of {out_of:g}, but it expects {worth:g}. See --scale."
-            )
-        factor = worth / out_of if scale and worth else 1.0
+        factor = self._factor(records, scale)
+        if factor != 1:
+            warnings.append(f"Totals are times {factor:.4g}, to be out of {self._worth():g}.")
         for at, (record, *others) in claims.items():
             if others:
                 names = " and ".join(r.student.name for r in (record, *others))
@@ -82,6 +76,21 @@ class LmsSheet:
                 self._rows[at][self._column] = mark.replace(".", ",") if comma else mark
         write_sheet(target, self._sheet)
         return [f"{target.name}: {warning}" for warning in warnings]
+
+    def _factor(self, records: Sequence[Record], scale: bool | None) -> float:
+        """What takes a total to the assignment's points. With `scale` None, if those are known."""
+        worth, out_of = self._worth(), {record.max_total for record in records} - {0}
+        if scale and not worth:
+            raise CourseError(f"--scale needs the assignment's points, and {self._path} has none.")
+        if scale is False or not worth or not out_of or worth == max(out_of):
+            return 1.0
+        if len(out_of) > 1:
+            lessons = sorted({mark.lesson for record in records for mark in record.marks} - {""})
+            raise CourseError(
+                f"Students handed in different lessons ({', '.join(lessons)}), so their totals "
+                f"cannot be scaled to {worth:g} points. Name this assignment's with --lesson."
+            )
+        return worth / max(out_of)
 
     def _index(self) -> tuple[dict[str, set[int]], dict[str, set[int]]]:
         """The rows for each id, and for each name. Moodle's first column is "Participant 12"."""

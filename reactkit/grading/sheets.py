@@ -78,6 +78,11 @@ def number_in(cell: str) -> float | None:
     return number
 
 
+def as_typed(cell: str) -> str:
+    """Without the apostrophe that `write_sheet` puts before the start of a formula."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
+
+
 def _inert(cell: str) -> str:
     if len(cell) > MAX_CELL:
         cell = cell[:MAX_CELL] + "…"

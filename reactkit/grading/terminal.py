@@ -1,8 +1,10 @@
 """What the grader shows in a terminal. A file's name is text there too, never a control code."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
@@ -11,6 +13,11 @@ from reactkit.views.view import printable
 
 def say(text: str) -> None:
     print(printable(text), flush=True)
+
+
+def declines(question: str) -> bool:
+    """Ask the person at the terminal. A script, which has none, is taken at its word."""
+    return sys.stdin.isatty() and sys.stdout.isatty() and not typer.confirm(question)
 
 
 @contextmanager

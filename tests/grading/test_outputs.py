@@ -1,13 +1,16 @@
 """The sheets and pages, and what a second run keeps. A stand-in pool gives the verdicts."""
 
 import csv
+import io
 import json
 from concurrent.futures import Future
 
 import pytest
 
+from reactkit.course.material import notebooks
 from reactkit.errors import CourseError
 from reactkit.grading import grade as grading
+from reactkit.grading import lessons
 from reactkit.grading.job import UNTOUCHED, Result, fault
 from reactkit.grading.sheets import read_sheet
 from tests.grading.tiny import DOUBLE, WRONG, lay_out, notebook, rows
@@ -160,12 +163,49 @@ SHEETS = {
 
 
 @pytest.mark.parametrize(("name", "text", "encoding"), SHEETS.values(), ids=SHEETS)
-@pytest.mark.parametrize(("scale", "mark"), [(False, "2"), (True, "4")])
+@pytest.mark.parametrize(("scale", "mark"), [(False, "2"), (True, "4"), (None, "4")])
 def test_the_exported_sheet_is_filled(run, out, tmp_path, name, text, encoding, scale, mark):
     (tmp_path / "export.csv").write_text(text.format(""), encoding)
     (tmp_path / "wanted.csv").write_text(text.format(mark), encoding)
     run({name: notebook()}, sheet=tmp_path / "export.csv", scale=scale)
     assert read_sheet(out / "lms-import.csv") == read_sheet(tmp_path / "wanted.csv")
+
+
+def test_one_students_extra_lesson_does_not_scale_the_others_down(run, tmp_path, monkeypatch):
+    tiny, real = lessons.notebooks("lessons")[0], notebooks("lessons")[1]
+    monkeypatch.setattr(lessons, "notebooks", lambda _: [real, tiny])
+    lessons.course.cache_clear()
+    sheet = tmp_path / "export.csv"
+    sheet.write_text("Student,ID,HW (55)\nPoints Possible,,60\nann,,\nbo,,\n")
+    files = {"ann/a.ipynb": notebook(), "bo/a.ipynb": notebook(), "bo/b.ipynb": real.read_bytes()}
+    with pytest.raises(CourseError, match=r"different lessons .* --lesson"):
+        run(files, sheet=sheet)
+    run(files, sheet=sheet, lessons=["99"])
+    assert [row["HW (55)"] for row in rows(tmp_path / "class/marks/lms-import.csv")][1:] == [
+        "40"
+    ] * 2
+
+
+def test_a_comment_that_looks_like_a_formula_reaches_the_student_as_typed(run, out):
+    run({"ann.ipynb": notebook()})
+    type_in(out / "grades.csv", 0, comment="- Neat.")
+    run({})
+    run({})
+    assert rows(out / "grades.csv")[0]["comment"] == "'- Neat."
+    page = (out / "feedback/ann.html").read_text("utf-8")
+    assert "- Neat." in page
+    assert "&#39;- Neat." not in page
+
+
+def test_without_containment_a_person_is_asked_before_any_code_runs(run, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("\ny\n"))
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    with pytest.raises(CourseError, match="Nothing was run"):
+        run({"ann.ipynb": notebook()})
+    assert len(run({})) == 1
+    assert len(run({"bo.ipynb": notebook(WRONG)}, portable=True)) == 1
+    assert capsys.readouterr().out.count("all the same?") == 2
 
 
 def test_a_sheet_with_two_assignments_needs_a_column(run, out, tmp_path, capsys):
