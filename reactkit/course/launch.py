@@ -7,11 +7,13 @@ from reactkit.course.project import Project
 
 NEEDS = re.compile(r"<!-- Needs: (.*?) -->\n*")
 PROCESSES, DATA = "processes", "data"  # any other need is the name of an extra
+ON_SITE = ("otel",)  # the extras that work in a browser tab
 NOT_IN_COLAB = ["anthropic"]  # the rest of what a lesson imports is there already
 README_PART = re.compile(r"(?<=<!-- launch -->).*?(?=<!-- /launch -->)", re.S)
 
 COLAB_BADGE = "![Open in Colab](https://colab.research.google.com/assets/colab-badge.svg)"
 BINDER_BADGE = "![Launch Binder](https://mybinder.org/badge_logo.svg)"
+NOT_ON_SITE = "It does not run on the browser-only site."
 NO_BADGES = (
     "The Colab and Binder badges need a public address. To turn them on, set `Repository` in\n"
     "`pyproject.toml` to the address on GitHub and run `uv run reactkit build`."
@@ -48,6 +50,10 @@ def read_needs(opening: str, project: Project) -> tuple[str, ...]:
     return needs
 
 
+def runs_on_site(needs: Sequence[str]) -> bool:
+    return all(need in ON_SITE for need in needs)
+
+
 def opening_cell(opening: str, lesson: str, needs: Sequence[str], project: Project) -> str:
     """The lesson's first text, with its badge and its needs under the title."""
     title, _, rest = NEEDS.sub("", opening).partition("\n")
@@ -81,7 +87,8 @@ def _note(needs: Sequence[str]) -> str:
     extras = [need for need in needs if need not in (PROCESSES, DATA)]
     reason = "downloads public data" if DATA in needs else "needs more packages"
     reason = "starts other programs" if PROCESSES in needs else reason
-    note = f"> **This lesson {reason}.** It does not run on the browser-only site."
+    site = "The browser-only site has them." if runs_on_site(needs) else NOT_ON_SITE
+    note = f"> **This lesson {reason}.** {site}"
     if extras:
         options = " ".join(f"--extra {extra}" for extra in extras)
         note += (

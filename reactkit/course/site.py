@@ -10,6 +10,7 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
+from reactkit.course.launch import ON_SITE, runs_on_site
 from reactkit.errors import CourseError
 from reactkit.files import explained
 
@@ -51,11 +52,11 @@ def build_site(root: Path, out: Path) -> list[str]:
 
 
 def _browser_lessons(root: Path) -> dict[str, object]:
-    """The student notebooks that need nothing more, without the cell that is there for Colab."""
+    """The student notebooks that can run there, without the cell that is there for Colab."""
     lessons: dict[str, object] = {}
     for path in sorted(root.glob("lessons/[0-9][0-9]_*.ipynb")):
         notebook = json.loads(path.read_bytes())
-        if "needs" not in notebook["metadata"]:
+        if runs_on_site(notebook["metadata"].get("needs", ())):
             notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] != "install"]
             notebook["metadata"]["kernelspec"] |= {"name": "python"}
             lessons[path.name] = notebook
@@ -100,7 +101,8 @@ def _add_python(root: Path, work: Path, npm: str) -> None:
     (work / "excluded.txt").write_text("markupsafe", encoding="utf-8")
     install = ["pip", "install", *BROWSER, f"--excludes={work / 'excluded.txt'}"]
     _uv(root, *install, f"--target={work / 'micropip'}", f"micropip=={MICROPIP}")
-    _uv(root, *install, f"--target={work / 'reactkit'}", "--refresh-package=reactkit", ".")
+    course = ["--refresh-package=reactkit", f".[{','.join(ON_SITE)}]"]
+    _uv(root, *install, f"--target={work / 'reactkit'}", *course)
     # A kernel unpacks every file as it starts. These thousands describe packages that are absent.
     shutil.rmtree(work / "reactkit" / "jedi" / "third_party" / "typeshed" / "stubs")
     # PyPI has no MarkupSafe for the browser, but it works without its one compiled file.

@@ -87,13 +87,13 @@ def create_colab(environment):
     return python
 
 
-def plain_notebooks(folder):
-    """By name, the code cells of each notebook that needs no process and no extra."""
+def plain_notebooks(folder, extras=()):
+    """By name, the code cells of each notebook that needs no process and no other extra."""
     found = {path.stem: json.loads(path.read_bytes()) for path in sorted(folder.glob("*.ipynb"))}
     return {
         name: {c["id"]: "".join(c["source"]) for c in book["cells"] if c["cell_type"] == "code"}
         for name, book in found.items()
-        if "needs" not in book["metadata"]
+        if set(book["metadata"].get("needs", ())) <= set(extras)
     }
 
 

@@ -13,7 +13,7 @@ from tests.course.test_browser import first_minutes
 from tests.delivery.routes import ROOT, assert_solved, need, own_python, plain_notebooks
 from tests.lab import PANEL, browser_page
 
-SOLUTIONS = plain_notebooks(ROOT / "solutions")
+SOLUTIONS = plain_notebooks(ROOT / "solutions", extras=["otel"])
 RUN = f"""async code => {{
     const kernel = {PANEL}.sessionContext.session.kernel
     const future = kernel.requestExecute({{code, stop_on_error: false}})
