@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from reactkit import Trace, connect
 
-from stockroom.tools import Tools
+from stockroom.tools import GUARD, Tools
 
 INSTRUCTIONS = """\
 You work in a shop's stockroom. Take every fact from a tool.
@@ -38,7 +38,7 @@ class Conversation:
 
     def __init__(self, tools: Tools) -> None:
         self.loop = connect(protocol="chat").agent(
-            [*tools, final_answer], instructions=INSTRUCTIONS, stop_when=[reported]
+            [*tools, final_answer], instructions=INSTRUCTIONS, guards=[GUARD], stop_when=[reported]
         )
 
     def ask(self, question: str) -> Report:

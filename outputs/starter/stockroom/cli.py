@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 import uvicorn
 from reactkit import connect
-from reactkit.connection import ConnectError
+from reactkit.connection import ConnectError, TokenCapReached
 
 from stockroom.agent import Conversation
 from stockroom.database import sample
@@ -38,7 +38,7 @@ def ask(questions: list[str], database: Path = DATABASE) -> None:
     try:
         for question in questions:
             typer.echo(json.dumps(asdict(conversation.ask(question))))
-    except (ConnectError, ValueError) as error:
+    except (ConnectError, TokenCapReached, ValueError) as error:
         raise SystemExit(f"Error: {error}") from None
 
 
@@ -54,7 +54,10 @@ def evaluate(runs: Annotated[int, typer.Option(min=1)] = 3) -> None:
             return Conversation(_tools(path))
 
         for name, case in CASES.items():
-            rates.append(pass_rate(start, case, runs))
+            try:
+                rates.append(pass_rate(start, case, runs))
+            except TokenCapReached as error:
+                raise SystemExit(f"Error: {error}") from None
             typer.echo(f"{rates[-1]:4.0%}  {name}")
     raise typer.Exit(0 if min(rates) == 1 else 1)
 

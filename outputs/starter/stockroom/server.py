@@ -48,8 +48,9 @@ def make_app(tools: Tools) -> Starlette:
         try:
             async with lock:  # two questions at once would mix their messages
                 report = await asyncio.to_thread(conversation.ask, asked.question)
-        except TokenCapReached:
-            return _error(429, "This conversation has spent its tokens. Start a new one.")
+        except TokenCapReached as error:
+            logging.getLogger(__name__).warning(error)
+            return _error(429, "This conversation, or the whole server, has spent its tokens.")
         except Exception:
             logging.getLogger(__name__).exception("The run failed.")
             return _error(502, "The model failed. The server's log has the cause.")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
+from reactkit.agent.guards import after_untrusted
 
 from stockroom.database import open_for_reading, record_delivery, run_query
 from stockroom.web import fetch_in_time
@@ -14,6 +15,13 @@ from stockroom.web import fetch_in_time
 type Tools = list[Callable[..., object]]
 
 ALLOWED: Collection[str] = ()  # origins, with no path: {"https://supplier.example"}
+
+# A web page can tell the model what to do. So once it has read from a tool that is not trusted,
+# it may call only harmless ones. Put each new tool of yours on the lists where it belongs.
+GUARD = after_untrusted(
+    trusted=["query", "add_stock", "final_answer"],  # no stranger writes what they return
+    harmless=["query", "fetch_page", "final_answer"],  # they change nothing
+)
 
 
 def make_tools(path: Path, allowed: Collection[str] = ALLOWED) -> Tools:
