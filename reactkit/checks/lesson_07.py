@@ -138,9 +138,15 @@ def result_message(trial: Trial, answer: Any) -> None:
                     got=text,
                     why="The model must see which name was wrong. Keep an unknown name as it is.",
                 )
-            else:
+            elif not _reports(got["content"], content):
                 trial.equal(got["content"], content, why, what="content")
             trial.require(len(ran) < 2, expected="one run of the tool", got=f"{len(ran)} runs")
+
+
+def _reports(got: str, expected: str) -> bool:
+    """Is this the expected error? It may say more, such as the type that lesson 06 asked for."""
+    message = expected.removeprefix("Error: ")
+    return message != expected and got.startswith("Error: ") and message in got
 
 
 def _own_error(got: object) -> str:
@@ -317,7 +323,11 @@ def _holds_one_turn(trial: Trial, messages: list[Message], reply: Completion) ->
     ]
     if results:
         why = "`run_call` returns an OpenAI message. Move its content into a `tool_result` block."
-        trial.equal(messages[2]["content"], results, why, what="results")
+        got = messages[2]["content"]
+        require_dicts(trial, got, "`tool_result` blocks")
+        # A good result may carry `"is_error": False`, which means the same as no flag.
+        got = [{k: v for k, v in block.items() if (k, v) != ("is_error", False)} for block in got]
+        trial.equal(got, results, why, what="results")
 
 
 @exercise(

@@ -7,7 +7,7 @@
 # It does not. In this lesson the call travels as data, through the real `openai` library. You will
 # write the loop for it, and then point that same loop at a real model, if you have one.
 #
-# *About 55 minutes, with three exercises, and 25 more for two stretch exercises. You need lessons
+# *About 40 minutes, with two exercises, and 40 more for three stretch exercises. You need lessons
 # 01, 04 and 06. The first run is scripted, and the others are on the ToyLLM.*
 
 # %% tags=["setup"]
@@ -44,20 +44,14 @@ table(
 
 # %% [markdown]
 # Any person knows what that line means, but the parser does not. The loop can only complain. At
-# best, that costs a turn. This model goes straight on, so room 301 is never checked. A rare fault
-# matters, because a long run gives it many chances. Suppose that one reply in a hundred is
-# unreadable.
-
-# %%
-for turns in (3, 12, 100):
-    print(f"{turns:>3} turns: {1 - 0.99**turns:.0%} of runs have an unreadable reply")
-
-# %% [markdown]
+# best, that costs a turn. This model goes straight on, so room 301 is never checked. Even a rare
+# fault matters, because a long run gives it many chances.
+#
 # ## A call as data
 #
 # The format in lesson 01 was our own invention. The model met it for the first time in our prompt.
-# Model makers now train their models on one format of their own, and their service parses it for
-# us. What we receive is a **native tool call**: a name and arguments, in fields of their own.
+# But a company can train its model on one format, and let its service do the parsing. What we then
+# receive is a **native tool call**: a name and arguments, in separate fields.
 #
 # The rules for writing down tools, calls and results are a **protocol**. Until now we used a text
 # protocol. This lesson uses OpenAI's *Chat Completions*, which many other services also speak.
@@ -100,17 +94,9 @@ print(json.dumps(message, indent=2))
 #
 # ## Names that are not allowed
 #
-# We do not want to write each definition by hand. The `ToolRegistry` from lesson 04 already holds
-# a name, a description and parameters for each tool. Here are two tools that let the hotel desk
-# remember things.
-
-# %%
-for tool in ToolRegistry(KVStore().tools):
-    print(tool.name, tool.description, tool.parameters, sep="\n  ")
-
-# %% [markdown]
-# Those names worked in the text protocol. Will the service accept them? The toy refuses what the
-# real service is known to refuse, with the same kind of error.
+# The hotel desk has two more tools, `kv_store.get` and `kv_store.set`, which let it remember
+# things. The text protocol accepts those names. Will the service? The toy refuses what the real
+# service is known to refuse, with the same kind of error.
 
 # %%
 dotted = {"type": "function", "function": {"name": "kv_store.get"}}
@@ -122,47 +108,22 @@ except openai.BadRequestError as error:
 # %% [markdown]
 # Status 400 means that our request is wrong, so sending it again will not help. A name may hold
 # only the letters `a` to `z` and `A` to `Z`, digits, `_` and `-`, and at most 64 of them. We must
-# offer `kv_store_get`. The model will then call it by that name, so we also need a way back.
+# offer `kv_store_get`. The model will then call it by that name, so we also need a way back to its
+# true name.
 #
-# > **Python you need.** `re.sub(pattern, new, text)` replaces each match of a pattern. The pattern
-# > `[^a-z0-9-]` matches any one character that is *not* a small letter, a digit or `-`. (A `-`
-# > between two characters makes a range. Put it last to mean the `-` itself.) So
-# > `re.sub("[^a-z0-9-]", "*", "No 1-b")` gives `"*o*1-b"`.
-#
-# ### Exercise: Offer the tools
-#
-# *(10 minutes)* Write `offer`. It takes a registry, and returns two things:
-#
-# 1. a list with one definition for each tool, in order, shaped like `CHECK_ROOM`;
-# 2. a dictionary from each offered name to the tool's true name.
-#
-# To make the offered name, replace each character that is not allowed with `_`, and keep the first
-# 64 characters. If two tools would get the same name, raise `ValueError`.
-#
-# ```python
-# definitions, true_names = offer(ToolRegistry(KVStore().tools))
-# definitions[0]["function"]["name"]  # "kv_store_get"
-# true_names  # {"kv_store_get": "kv_store.get", "kv_store_set": "kv_store.set"}
-# ```
-
+# A `ToolRegistry`, from lesson 04, holds each tool's name, description and parameters. So we need
+# not write the definitions by hand. (For dictionaries, `a | b` is a copy of `a` with the entries of
+# `b` put in.)
 
 # %%
-# Exercise: tool-definitions
-def offer(tools: ToolRegistry) -> tuple[list[dict], dict[str, str]]:
-    """The tools' definitions, with legal names; and the true name behind each legal one."""
-    definitions, true_names = [], {}
-    for tool in tools:
-        name = re.sub("[^a-zA-Z0-9_-]", "_", tool.name)[:64]
-        if name in true_names:
-            raise ValueError(f"Two tools would be offered as {name}.")
-        true_names[name] = tool.name
-        function = {"name": name, "description": tool.description, "parameters": tool.parameters}
-        definitions.append({"type": "function", "function": function})
-    return definitions, true_names
-
-
-# %%
-check("tool-definitions", offer)
+tools = ToolRegistry(hotel.tools | KVStore().tools)
+definitions, true_names = [], {}
+for tool in tools:
+    name = tool.name.replace(".", "_")
+    true_names[name] = tool.name
+    function = {"name": name, "description": tool.description, "parameters": tool.parameters}
+    definitions.append({"type": "function", "function": function})
+true_names
 
 # %% [markdown]
 # ## Sending the result back
@@ -193,8 +154,7 @@ show_messages([*history, response.choices[0].message])
 # %% [markdown]
 # There is no `Final Answer:` label. A reply with no calls is the answer.
 #
-# The service is strict about the rest, too. Here are two more mistakes that are easy to make. (For
-# dictionaries, `a | b` is a copy of `a` with the entries of `b` put in.)
+# The service is strict about the rest, too. Here are two more mistakes that are easy to make.
 
 # %%
 for mistake, messages in {
@@ -209,19 +169,19 @@ for mistake, messages in {
 # %% [markdown]
 # ### Exercise: A result for every call
 #
-# *(10 minutes)* Write `result_message`. It takes one call, as a dictionary. It finds the tool's
-# true name, runs `tools.call(name, **arguments)`, and returns the `tool` message. The content is
-# `str` of what the tool returned.
+# *(10 minutes)* Write `result_message`. It takes one call, as a dictionary. It looks up the tool's
+# true name in `true_names`, runs `tools.call(name, **arguments)`, and returns the `tool` message.
+# The content is `str` of what the tool returned.
 #
-# Lesson 06 still applies. The model can invent a name, its JSON can be broken, and the tool can
-# raise an error. In each case, return a `tool` message whose content is `Error: ` and then the
-# error's own message. For an invented name, that message must show the name. The registry's error
-# does, if you give it the name unchanged.
+# As in lesson 06, an error is an observation. The model can invent a name, its JSON can be broken,
+# and the tool can raise an error. In each case, return a `tool` message whose content starts with
+# `Error: `, and holds the error's own message. For an invented name, that message must show the
+# name. The registry's error does, if you give it the name unchanged.
 #
 # ```python
 # function = {"name": "check_room", "arguments": '{"room": 108}'}
 # call = {"id": "call_1", "type": "function", "function": function}
-# result_message(call, ToolRegistry(hotel.tools), {"check_room": "check_room"})
+# result_message(call, tools, true_names)
 # # {"role": "tool", "tool_call_id": "call_1", "content": "Room 108 is free."}
 # ```
 
@@ -260,9 +220,9 @@ for limit in (5, 500):
 # `length` means that the reply was cut off. Half an answer is not an answer, and half a call must
 # never run.
 #
-# > **Python you need.** In a `def`, `**settings` collects all the extra named arguments in a
-# > dictionary. In a call, `**settings` spreads them out again. So a function can pass on arguments
-# > that it knows nothing about.
+# > **Python you need: extra arguments.** In a `def`, `**settings` collects all the extra named
+# > arguments in a dictionary. In a call, `**settings` spreads them out again. So a function can
+# > pass on arguments that it knows nothing about.
 #
 # ### Exercise: The native loop
 #
@@ -280,11 +240,11 @@ for limit in (5, 500):
 #
 # ```python
 # def run_call(call):
-#     return result_message(call, ToolRegistry(hotel.tools), {"check_room": "check_room"})
+#     return result_message(call, tools, true_names)
 #
 #
 # messages = [question]
-# run_native(client, messages, [CHECK_ROOM], run_call, model="toy")  # "No, room 214 is booked."
+# run_native(client, messages, definitions, run_call, model="toy")  # "No, room 214 is booked."
 # [message["role"] for message in messages]  # ["user", "assistant", "tool", "assistant"]
 # ```
 
@@ -318,18 +278,16 @@ def run_native(
 check("native-loop", run_native)
 
 # %% [markdown]
-# Now put your three pieces together. The task uses the hotel and a tool with a dot in its name.
+# Now put your two pieces together. The task uses the hotel and a tool with a dot in its name.
 
 
 # %%
+def run_call(call: dict) -> dict:
+    return result_message(call, tools, true_names)
+
+
 def solve(task: str, client: openai.OpenAI, **settings) -> list[dict]:
     """Run your agent at the hotel desk, and return all the messages."""
-    tools = ToolRegistry(Hotel().tools | KVStore().tools)
-    definitions, true_names = offer(tools)
-
-    def run_call(call: dict) -> dict:
-        return result_message(call, tools, true_names)
-
     messages = [{"role": "user", "content": task}]
     run_native(client, messages, definitions, run_call, **settings)
     return messages
@@ -342,12 +300,12 @@ show_messages(solve(task, client, model="toy"))
 # %% [markdown]
 # Compare this with your loop from lesson 01. It still asks, appends, runs and appends. The parser
 # has gone, and so has the prompt that taught the format. **The loop is the same. Only what travels
-# through it has changed.** In `reactkit`, the change is one argument: `protocol="chat"`.
+# through it has changed.** For `AgentLoop`, the change is one argument: `protocol="chat"`.
 #
 # ## One call, three companies
 #
-# Other companies did the same, and chose other names. Here is our call as each one writes
-# it. The ids are shortened. The sources are under *Further reading*.
+# Other companies did the same, and chose other names. Here is our call as each one writes it. The
+# ids are shortened.
 #
 # ```python
 # # OpenAI, Chat Completions: in the message's "tool_calls"
@@ -385,7 +343,7 @@ side_by_side(runs)
 # %% [markdown]
 # The text loop found no label, so it complained. The native loop saw a reply with no calls, and
 # reported a plan as the final answer. Native calls fix the *form* of a call. They do not make the
-# model choose well, so you still need the checks from lesson 06.
+# model choose well, so you must still check "done" against the records, as in lesson 06.
 #
 # ## Switching to a real model
 #
@@ -420,10 +378,58 @@ llm
 # A real model will use other words, and may take other steps. If it never calls a tool, look at
 # your definitions first. They are all that it knows about the tools.
 #
+# ## Stretch: any name at all
+#
+# The core of the lesson ends here. Our `replace` repairs only dots. Tools that other people wrote
+# may have spaces in their names, or names that are too long. And `a.b` and `a_b` would both become
+# `a_b`, so a call could reach the wrong tool.
+#
+# > **Python you need: replacing by pattern.** `re.sub(pattern, new, text)` replaces each part of
+# > the text that fits the pattern. The pattern `[^a-z0-9-]` fits any one character that is *not* a
+# > small letter, a digit or `-`. (A `-` between two characters makes a range. Put it last to mean
+# > the `-` itself.) So `re.sub("[^a-z0-9-]", "*", "No 1-b")` gives `"*o*1-b"`.
+#
+# ### ✦ Exercise: Offer the tools
+#
+# *(10 minutes)* Write `offer`. It takes a registry, and returns two things:
+#
+# 1. a list with one definition for each tool, in order, shaped like `CHECK_ROOM`;
+# 2. a dictionary from each offered name to the tool's true name.
+#
+# A name may hold only `a` to `z`, `A` to `Z`, digits, `_` and `-`. To make the offered name,
+# replace each other character with `_`, and keep the first 64 characters. If two tools would get
+# the same name, raise `ValueError`.
+#
+# ```python
+# definitions, true_names = offer(ToolRegistry(KVStore().tools))
+# definitions[0]["function"]["name"]  # "kv_store_get"
+# true_names  # {"kv_store_get": "kv_store.get", "kv_store_set": "kv_store.set"}
+# ```
+
+
+# %%
+# Exercise: tool-definitions
+def offer(tools: ToolRegistry) -> tuple[list[dict], dict[str, str]]:
+    """The tools' definitions, with legal names; and the true name behind each legal one."""
+    definitions, true_names = [], {}
+    for tool in tools:
+        name = re.sub("[^a-zA-Z0-9_-]", "_", tool.name)[:64]
+        if name in true_names:
+            raise ValueError(f"Two tools would be offered as {name}.")
+        true_names[name] = tool.name
+        function = {"name": name, "description": tool.description, "parameters": tool.parameters}
+        definitions.append({"type": "function", "function": function})
+    return definitions, true_names
+
+
+# %%
+check("tool-definitions", offer)
+
+# %% [markdown]
 # ## Stretch: another protocol
 #
-# Anthropic's *Messages* API has its own library, and the toy speaks that too. Here is one turn.
-# A definition is flatter, `max_tokens` is required, and the content is a list of *blocks*.
+# Anthropic's *Messages* protocol has its own library, and the toy speaks that too. Here is one
+# turn. A definition is flatter, `max_tokens` is required, and the content is a list of *blocks*.
 
 # %%
 claude = ToyLLM().client("messages")  # a real anthropic.Anthropic
@@ -437,9 +443,9 @@ reply = claude.messages.create(model="toy", max_tokens=1000, messages=[question]
 # ### ✦ Exercise: An adapter for Anthropic
 #
 # *(15 minutes)* An *adapter* translates between two protocols, so that the code on each side can
-# stay as it is. Write `anthropic_turn`, which takes one turn on the Messages API. It receives the
-# same `definitions` and `run_call` as `run_native`, and both are still in OpenAI's shape. You may
-# assume that the reply is not cut off.
+# stay as it is. Write `anthropic_turn`, which takes one turn in the Messages protocol. It receives
+# the same `definitions` and `run_call` as `run_native`, and both are still in OpenAI's shape. You
+# may assume that the reply is not cut off.
 #
 # 1. Translate the definitions, and call `client.messages.create` with `messages`, the translated
 #    `tools` and `**settings`. The settings already hold `model` and `max_tokens`.
@@ -463,7 +469,7 @@ reply = claude.messages.create(model="toy", max_tokens=1000, messages=[question]
 def anthropic_turn(
     client, messages: list[dict], definitions: list[dict], run_call: Callable, **settings
 ) -> str | None:
-    """Take one turn on the Messages API. Return the answer, or None if the model called tools."""
+    """Take one Messages turn. Return the answer, or None if the model called tools."""
     tools = [
         {"name": f["name"], "description": f["description"], "input_schema": f["parameters"]}
         for f in (definition["function"] for definition in definitions)

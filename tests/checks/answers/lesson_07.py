@@ -42,6 +42,18 @@ def _(call, tools, true_names):
     return message | {"content": f"{value}"}
 
 
+@right("result-message")
+def _(call, tools, true_names):
+    name, arguments = call["function"]["name"], call["function"]["arguments"]
+    try:
+        text = str(tools.call(true_names[name], **json.loads(arguments)))
+    except Exception as error:
+        text = f"Error: {type(error).__name__}: {error}"
+    return {"role": "tool", "tool_call_id": call["id"], "content": text}
+
+
+slip("result-message", "Error: {error}", "Error: {type(error)}", "and its message")
+slip("result-message", "Error: {error}", "{error}", "and its message")
 slip("result-message", '"role": "tool"', '"role": "user"', "role of its own")
 slip("result-message", 'call["id"]', "name", "repeat the id")
 slip("result-message", "get(name, name)", "get(name)", "which name was wrong")
@@ -102,6 +114,27 @@ def _(client, messages, definitions, run_call, **settings):
     messages.append({"role": "user", "content": blocks})
 
 
+@right("anthropic-adapter")
+def _(client, messages, definitions, run_call, **settings):
+    tools = [
+        {"input_schema" if key == "parameters" else key: v for key, v in d["function"].items()}
+        for d in definitions
+    ]
+    blocks = client.messages.create(messages=messages, tools=tools, **settings).to_dict()["content"]
+    messages.append({"role": "assistant", "content": blocks})
+
+    def result(use):
+        function = {"name": use["name"], "arguments": json.dumps(use["input"])}
+        text = run_call({"id": use["id"], "type": "function", "function": function})["content"]
+        flag = {"is_error": text.startswith("Error:")}
+        return {"type": "tool_result", "tool_use_id": use["id"], "content": text} | flag
+
+    if results := [result(block) for block in blocks if block["type"] == "tool_use"]:
+        return messages.append({"role": "user", "content": results})
+    return "".join(block["text"] for block in blocks)
+
+
+slip("anthropic-adapter", '"content": text}', '"content": text, "is_error": True}', "Move its")
 slip("anthropic-adapter", "json.dumps(block.input)", "block.input", "string of JSON")
 slip("anthropic-adapter", "json.dumps(block.input)", "str(block.input)", "string of JSON")
 slip("anthropic-adapter", "tools=tools", "tools=tools, max_tokens=1000", "already holds")
