@@ -7,8 +7,8 @@
 # In this lesson a model asks for several tools in one turn. You will keep each result with its
 # call, run the calls at the same time, and find the calls that must wait.
 #
-# *About 50 minutes, with three exercises, and 10 more for two written answers. Every run is on the
-# ToyLLM, and all times come from a pretend clock.*
+# *About 40 minutes, with two exercises and a short written answer. The stretch sections add 15.
+# Every run is on the ToyLLM, and all times come from a pretend clock.*
 
 # %% tags=["setup"]
 from collections.abc import Callable
@@ -74,13 +74,13 @@ def tell(results: list[dict]) -> None:
 
 
 # %% [markdown]
-# Suppose that the files are on a slow network, so we start all three reads at once. Each takes a
-# different time. To imitate that, we sort the calls by their seconds, fastest first. We collect
-# the texts in that order of arrival, and pair them with the calls.
+# Suppose that the files are on a slow network, so we start all three reads at once. The venue
+# arrives first, then the budget, and then the owner. We collect the texts as they arrive, and pair
+# them with the calls.
 
 # %%
-SECONDS = {"owner.txt": 3, "venue.txt": 1, "budget.txt": 2}
-by_arrival = sorted(calls, key=lambda call: SECONDS[call["input"]["path"]])
+owner, venue, budget = calls
+by_arrival = [venue, budget, owner]
 texts = [run(call) for call in by_arrival]
 
 swapped = [
@@ -112,14 +112,13 @@ tell(results)
 # arrive very late, when its own turn is over.
 
 # %%
+late = {"type": "tool_result", "tool_use_id": "toolu_old", "content": "From an earlier turn."}
 tell(results[:2])
-
-# %%
-tell([*results, {"type": "tool_result", "tool_use_id": "toolu_old", "content": "Sorry I am late."}])
+tell([*results, late])
 
 # %% [markdown]
-# The service refuses both. The calls and the results must match exactly. When we have no result, we
-# must say so, and this protocol has a flag for it: `"is_error": True`.
+# As in lesson 07, the service refuses both. The calls and the results must match exactly. When we
+# have no result, we must say so, and this protocol has a flag for it: `"is_error": True`.
 #
 # ### Exercise: Match the results
 #
@@ -162,7 +161,7 @@ tell(match_results(calls, [(call["id"], run(call)) for call in by_arrival]))
 # %% [markdown]
 # ### ✍ Exercise: Why an id?
 #
-# *(4 minutes)* Three companies designed a protocol, and all three require this field in a result.
+# *(4 minutes)* Three companies each designed a protocol, and all three require an id in a result.
 #
 # | Protocol | A result names its call in |
 # |---|---|
@@ -201,16 +200,17 @@ table(rows)
 # each turn sends the whole history again. We get this saving even if we run the tools one after
 # another. The second saving is time, and for that the tools must really overlap.
 #
-# > **Python you need.** An **executor** runs functions in the background.
+# > **Python you need: executors.** An **executor** runs functions in the background.
 # > `future = executor.submit(f, x)` starts `f(x)` and returns at once. The **future** stands for a
 # > value that is not ready yet. `future.result()` waits until it is ready, and returns it.
 #
-# Python's `ThreadPoolExecutor` does this with threads. We begin with a `SimulatedExecutor`. It has
-# the same methods and a pretend clock, so nobody has to wait. `slow` makes a version of `run` that
-# spends time on that clock.
-
+# Our `SimulatedExecutor` has the same methods as Python's own executors, but a pretend clock, so
+# nobody has to wait. `slow` makes a version of `run` that spends time on that clock.
 
 # %%
+SECONDS = {"owner.txt": 3, "venue.txt": 1, "budget.txt": 2}
+
+
 def slow(executor: SimulatedExecutor) -> Callable[[dict], str]:
     """Like `run`, but a read takes its SECONDS, and a write takes four."""
 
@@ -244,8 +244,8 @@ plot_timeline(
 # %% [markdown]
 # ## Calls that must wait
 #
-# It is tempting to start every call at once. But suppose that a model changes the budget, and reads
-# it back in the same turn. We write these calls by hand.
+# So should we start every call at once? Suppose that a model changes the budget, and reads it back
+# in the same turn. We write these calls by hand.
 
 # %%
 new_budget = {"path": "budget.txt", "text": "The budget is 100 crowns."}
@@ -260,7 +260,7 @@ workspace.files.update(before)  # put the old budget back
 
 # %% [markdown]
 # The read finished before the write, so it returned the old budget. A result that depends on which
-# call finishes first is a **race**. With real threads it may go wrong only once in many runs, which
+# call finishes first is a **race**. In a real program it may go wrong only once in many runs, which
 # makes it hard to find.
 #
 # The protocol does not say which calls are independent. We know our tools, so we must decide. A
@@ -316,39 +316,14 @@ print("The last read:", dict(arrived)["toolu_r"])
 plot_timeline({"Yours": executor.spans}, title="The reads overlap, and the write runs alone")
 
 # %% [markdown]
-# The last read now sees the new budget.
+# The last read now sees the new budget. reactkit's `AgentLoop` follows the same rule. Give it the
+# safe tools as `together={"read_file"}`. Without that, every call runs alone.
 #
-# Does your function overlap calls on real threads too? We can prove it without a clock. A
-# `Barrier(3)` stops each thread that reaches it, until three are waiting there. Calls that ran one
-# after another could never pass it.
-
-# %% tags=["nbval-ignore-output"]
-from threading import Barrier
-
-from reactkit.agent.dispatch import HAS_THREADS
-
-barrier = Barrier(3, timeout=10)
-
-
-def meet_and_run(call: dict) -> str:
-    barrier.wait()
-    return run(call)
-
-
-if HAS_THREADS:
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(3) as threads:
-        tell(match_results(calls, run_together(calls, meet_and_run, threads, {"read_file"})))
-else:
-    print("Python in a browser tab has no threads. Try this cell on your own computer.")
-
-# %% [markdown]
-# ## Too many calls
+# ## Stretch: too many calls
 #
-# A turn budget limits the turns, but one turn can hold any number of calls. A model that asks for
-# 200 files at once can fill its own history in a single turn. So we want a second limit,
-# `max_tool_calls_per_turn`.
+# The core of the lesson ends here. A turn budget limits the turns, but one turn can hold any number
+# of calls. A model that asks for 200 files at once can fill its own history in a single turn. So we
+# want a second limit, `max_tool_calls_per_turn`.
 #
 # Suppose that the limit is two. You saw that we cannot leave out the third result. Could we send
 # something harmless in its place?
@@ -363,7 +338,7 @@ tell([*first_two, {"type": "tool_result", "tool_use_id": calls[2]["id"], "conten
 # The service accepts it, but the model takes our `OK` for the text of the file. The only good
 # result is the truth: this call did not run, and here is why.
 #
-# ### Exercise: A limit for one turn
+# ### ✦ Exercise: A limit for one turn
 #
 # *(7 minutes)* Write `run_limited`. It runs the first `max_tool_calls_per_turn` calls with `run`,
 # one after another, and does not run the others. It returns a `tool_result` block for *every* call,
@@ -405,8 +380,8 @@ check("call-limit", run_limited)
 tell(run_limited(calls, run, 2))
 
 # %% [markdown]
-# The model asks again, for the missing file only. `AgentLoop` has options for the safe tools and
-# for the limit. Here is the whole run.
+# The model asks again, for the missing file only. `AgentLoop` has this limit too. Here is the whole
+# run.
 
 # %%
 agent = AgentLoop(
@@ -430,6 +405,35 @@ agent.run(task)
 # honest error lets the model ask again, but it undoes nothing. If the loop skips the copy and runs
 # the other two, the note is false and the file is lost. So run the *first* two, in order: the task
 # is then only unfinished. Steps that must succeed or fail together belong in one tool.
+
+# %% [markdown]
+# ## Stretch: real threads
+#
+# Python's `ThreadPoolExecutor` runs each function on a *thread*: a separate line of work inside one
+# program. Does `run_together` overlap its calls there too? We can prove it without a clock. A
+# `Barrier(3)` stops each thread that reaches it, until three are waiting there. Calls that ran one
+# after another could never pass it. (`with` closes the executor when the indented lines end.)
+
+# %% tags=["nbval-ignore-output"]
+from threading import Barrier
+
+from reactkit.agent.dispatch import HAS_THREADS
+
+barrier = Barrier(3, timeout=10)
+
+
+def meet_and_run(call: dict) -> str:
+    barrier.wait()
+    return run(call)
+
+
+if HAS_THREADS:
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(3) as threads:
+        tell(match_results(calls, run_together(calls, meet_and_run, threads, {"read_file"})))
+else:
+    print("Python in a browser tab has no threads. Try this cell on your own computer.")
 
 # %% [markdown]
 # ## Optional: a real model
