@@ -8,8 +8,8 @@
 # loop that carries it, and see the two ways to get that wrong. Then you will put all four protocols
 # side by side.
 #
-# *About 55 minutes, with three exercises, and 20 more for a written answer and a stretch exercise.
-# The runs are on the ToyLLM. The last one is scripted.*
+# *About 45 minutes, with two exercises and a short written answer. The stretch sections add 30. The
+# runs are on the ToyLLM. The last one is scripted.*
 
 # %% tags=["setup"]
 import json
@@ -42,7 +42,7 @@ side_by_side(first_replies)
 
 # %% [markdown]
 # On the left the model makes a plan, and it can read that plan again in the next turn. On the right
-# there is only a call. We are back at *act only*.
+# there is only a call. This is the *act only* agent of lesson 01.
 #
 # A *reasoning model* is trained to think before it replies, with no prompt that asks for it. The
 # toy has one, named `toy-reasoning`. Let us try it in the same loop.
@@ -55,13 +55,13 @@ except openai.BadRequestError as error:
 
 # %% [markdown]
 # OpenAI's newest models refuse this too, unless their reasoning is switched off. To have tools and
-# reasoning together, we need its newer protocol: the *Responses* API.
+# reasoning together, we need its newer protocol, *Responses*.
 #
 # ## A reply made of items
 #
-# Three things change in the request. The history is called `input`. A tool definition is flat. And
-# there are some new settings: we ask for a summary of the reasoning, and we ask the service not to
-# store the conversation.
+# Three things change in the request. The history is called `input`. A tool definition is flat, with
+# no inner `"function"`. And there are some new settings: we ask for a summary of the reasoning, and
+# we ask the service not to store the conversation.
 
 # %%
 definitions = [
@@ -88,7 +88,7 @@ for item in response.output:
 # text and its calls. The item has two parts, for two readers.
 #
 # - `summary` is for us. A **reasoning summary** is a short account of the thinking. It is not the
-#   thinking itself, and it can be empty. Our transcripts show it after `reasoning:`.
+#   thinking itself, and it can be empty.
 # - `encrypted_content` is for the model. This **encrypted reasoning** is the thinking, in a form
 #   that only the service can read.
 #
@@ -181,7 +181,10 @@ response.status, response.output_text
 # Return `None` if the turns run out.
 #
 # ```python
-# next_items = lambda output: hand_back(output, run_tool)
+# def next_items(output):
+#     return hand_back(output, run_tool)
+#
+#
 # run_responses(client, [question], definitions, next_items, **SETTINGS)
 # # "The diet is vegan. Tonight's vegan dish is lentil stew."
 # ```
@@ -222,14 +225,13 @@ run_responses(client, items, definitions, next_items, **SETTINGS)
 show_messages(items)
 
 # %% [markdown]
-# Thought, action, observation: ReAct is back, and no prompt asked for it. The answer has a field
-# that we have not met, `phase`. You do not need to know it, because your loop hands back every
-# field.
+# Thought, action, observation: ReAct is back, and no prompt asked for it. Even a field that we have
+# not met, such as `phase`, is safe, because your loop hands back everything.
 #
 # ## Two ways to break it
 #
-# Histories grow, and sooner or later somebody tries to make one smaller. To see what that does, we
-# use a loop that stops after each turn and lets a function change the history.
+# A tool can return far too much, so one day somebody tries to make the history smaller. To see what
+# that does, we use a loop that stops after each turn and lets a function change the history.
 
 
 # %%
@@ -244,7 +246,7 @@ def run_with(change: Callable[[list[dict]], list[dict]]) -> Trace:
 
 
 # %% [markdown]
-# The first idea is to cut every long string to 100 characters. It was meant for large tool results.
+# The first idea is to cut every long string to 100 characters.
 
 
 # %%
@@ -292,74 +294,7 @@ table(
 # %% [markdown]
 # We made the history smaller, and the run became more expensive. These numbers show a mechanism
 # only: the toy is built to repeat its call, so that you can see the loss. Users report that the
-# real service also accepts such a request. What a real model does next depends on the model and
-# the task.
-#
-# ### Exercise: Repair it
-#
-# *(8 minutes)* The wish behind both ideas was reasonable, because a tool can return far too much.
-# Write `shrink`, which does that job without either fault.
-#
-# Decide which items your own program wrote from a tool's result. If the text of such an item is
-# longer than `limit`, keep its first `limit` characters, and add `" [cut]"`. Everything that the
-# model or the user wrote must stay exactly as it is. Return a new list, and do not change the
-# dictionaries that you were given. Remember that a user's message may have no `"type"`.
-#
-# ```python
-# shrink([{"type": "function_call_output", "call_id": "c", "output": "Room 108 is free."}], 8)
-# # [{"type": "function_call_output", "call_id": "c", "output": "Room 108 [cut]"}]
-# ```
-
-
-# %%
-# Exercise: repair-reasoning
-def shrink(items: list[dict], limit: int = 100) -> list[dict]:
-    """The history with long tool results cut, and with everything else untouched."""
-    smaller = []
-    for item in items:
-        if item.get("type") == "function_call_output" and len(item["output"]) > limit:
-            item = item | {"output": item["output"][:limit] + " [cut]"}
-        smaller.append(item)
-    return smaller
-
-
-# %%
-check("repair-reasoning", shrink)
-
-# %%
-run_with(shrink).summary()
-
-# %% [markdown]
-# Three turns again, and no error, with the same limit of 100 characters. The hotel's results are
-# shorter than that, so this run lost nothing at all.
-#
-# ## Who keeps the history?
-#
-# With `store=False`, our requests are **stateless**: each one holds everything. There is another
-# way. The service can store each response, and we name the last one in `previous_response_id`. Then
-# we send only what is new.
-
-# %%
-stored = SETTINGS | {"store": True, "tools": definitions}
-first = client.responses.create(input=[question], **stored)
-call = first.output[-1]
-text = run_tool(call.name, call.arguments)
-
-result = {"type": "function_call_output", "call_id": call.call_id, "output": text}
-second = client.responses.create(input=[result], previous_response_id=first.id, **stored)
-print(second.output[0].summary[0].text)
-print("Input tokens:", first.usage.input_tokens, "and then", second.usage.input_tokens)
-
-# %% [markdown]
-# We sent one item, and the model continued its plan. But the input tokens still grew. The model
-# reads the whole history, whoever keeps it.
-#
-# | | Stateless | `previous_response_id` |
-# |---|---|---|
-# | Each request sends | every item | the new items, with the tools and any instructions |
-# | The conversation is kept | by you | by the service |
-# | You can drop the reasoning by mistake | yes | no |
-# | You can shorten old results | yes | no |
+# real service also accepts such a request. What a real model does next, we have not measured.
 #
 # ## The same idea at Anthropic
 #
@@ -400,8 +335,8 @@ for name, (opening, block) in changes.items():
 # %% [markdown]
 # None of them. The second error is the surprising one. For Anthropic's newest models, a signature
 # also covers everything that came before it. (Whether the service checks this depends on the model
-# and the account. The toy does check.) So add to such a history, but do not rewrite it. Do not cut
-# an old result, as `shrink` does. Cut it *before* the model first sees it.
+# and the account. The toy does check.) So add to such a history, but do not rewrite it. Cut a long
+# result *before* the model first sees it.
 #
 # The third error has a wider lesson. **Reasoning does not move between companies.** Only the
 # service that wrote it can read it. If you change company in the middle of a run, keep the text,
@@ -427,7 +362,7 @@ for protocol, (sdk, settings) in PROTOCOLS.items():
 side_by_side({protocol: agent.messages for protocol, agent in agents.items()})
 
 # %% [markdown]
-# The transcripts look very different. Now see what each run *did*.
+# The histories look very different. Now see what each run *did*.
 
 # %%
 traces = {protocol: agent.trace for protocol, agent in agents.items()}
@@ -439,7 +374,7 @@ table(
 # %% [markdown]
 # ### ✍ Exercise: What changed?
 #
-# *(6 minutes)* Use the four transcripts. For each protocol, say where the thought, the call and the
+# *(6 minutes)* Use the four histories. For each protocol, say where the thought, the call and the
 # result are. In which ones can your program read the whole thought? Then say what did not change.
 
 # %% [markdown]
@@ -457,13 +392,90 @@ table(
 # run the calls, append the results, and stop when there is an answer.
 
 # %% [markdown]
-# ## A real product took this path
+# ## Stretch: a safe cut
 #
-# Letta is an agent framework that grew from a research project named MemGPT. In MemGPT's design,
-# *everything* was a tool call. To speak to the user, the model called `send_message`. To think, it
-# filled in an extra argument, `thinking`. And the loop stopped after each call, unless the model
-# set another extra argument, `request_heartbeat`, to true. A **heartbeat** was a request for one
-# more turn.
+# The core of the lesson ends here. We tried two ways to make a history smaller. One edited the
+# reasoning, and the other dropped it.
+#
+# ### ✦ Exercise: Repair it
+#
+# *(8 minutes)* Write `shrink`, which shortens a Responses history without either fault.
+#
+# Decide which items your own program wrote from a tool's result. If the text of such an item is
+# longer than `limit`, keep its first `limit` characters, and add `" [cut]"`. Everything that the
+# model or the user wrote must stay exactly as it is. Return a new list, and do not change the
+# dictionaries that you were given. Remember that a user's message may have no `"type"`.
+#
+# ```python
+# shrink([{"type": "function_call_output", "call_id": "c", "output": "Room 108 is free."}], 8)
+# # [{"type": "function_call_output", "call_id": "c", "output": "Room 108 [cut]"}]
+# ```
+
+
+# %%
+# Exercise: repair-reasoning
+def shrink(items: list[dict], limit: int = 100) -> list[dict]:
+    """The history with long tool results cut, and with everything else untouched."""
+    smaller = []
+    for item in items:
+        if item.get("type") == "function_call_output" and len(item["output"]) > limit:
+            item = item | {"output": item["output"][:limit] + " [cut]"}
+        smaller.append(item)
+    return smaller
+
+
+# %%
+check("repair-reasoning", shrink)
+
+# %% [markdown]
+# We finish the dinner task, cut its results to 20 characters, and ask one more question.
+
+# %%
+agent = AgentLoop(client, tools, protocol="responses", settings=SETTINGS)
+agent.run(dinner)
+agent.messages = shrink(agent.messages, 20)
+print(agent.resume("Is room 108 free?").answer)
+show_messages(agent.messages[1:4])
+
+# %% [markdown]
+# The old result is short, the reasoning is whole, and the request was accepted. This is no repair
+# for Anthropic's signatures, which cover the old results too.
+#
+# ## Stretch: who keeps the history?
+#
+# With `store=False`, our requests are **stateless**: each one holds everything. There is another
+# way. The service can store each response, and we name the last one in `previous_response_id`. Then
+# we send only what is new.
+
+# %%
+stored = SETTINGS | {"store": True, "tools": definitions}
+first = client.responses.create(input=[question], **stored)
+call = first.output[-1]
+text = run_tool(call.name, call.arguments)
+
+result = {"type": "function_call_output", "call_id": call.call_id, "output": text}
+second = client.responses.create(input=[result], previous_response_id=first.id, **stored)
+print(second.output[0].summary[0].text)
+print("Input tokens:", first.usage.input_tokens, "and then", second.usage.input_tokens)
+
+# %% [markdown]
+# We sent one item, and the model continued its plan. But the input tokens still grew. The model
+# reads the whole history, whoever keeps it.
+#
+# | | Stateless | `previous_response_id` |
+# |---|---|---|
+# | Each request sends | every item | the new items, with the tools and any instructions |
+# | The conversation is kept | by you | by the service |
+# | You can drop the reasoning by mistake | yes | no |
+# | You can shorten old results | yes | no |
+#
+# ## Stretch: the older design
+#
+# Letta, a product for building agents, grew from a research project named MemGPT. In MemGPT's
+# design, *everything* was a tool call. To speak to the user, the model called `send_message`. To
+# think, it filled in an extra argument, `thinking`. And the loop stopped after each call, unless
+# the model set another extra argument, `request_heartbeat`, to true. A **heartbeat** was a request
+# for one more turn.
 #
 # In October 2025, Letta described a new loop, `letta_v1_agent`. Its migration guide lists these
 # changes:
@@ -474,26 +486,9 @@ table(
 # | To think | fill in `thinking` | use the model's own reasoning, if it has any |
 # | To go on | set `request_heartbeat` | there are no heartbeats |
 #
-# The right column is very close to the loop that you wrote today. When models learned to do these
-# things themselves, the code that did them for the model could go. There is a price. A thought in
-# an argument could be read, edited and given to any model. Encrypted reasoning cannot.
-#
-# ## Optional: a real model
-#
-# With an OpenAI key, write `connect("openai", protocol="responses")`, and your own loop runs on the
-# real Responses API. Look for the reasoning items. A real model may not write one in every turn.
-
-# %%
-from reactkit import connect
-
-llm = connect(protocol="responses")
-items = [question]
-settings = {"model": llm.model, "store": False, **llm.settings}
-print(run_responses(llm.client, items, definitions, next_items, **settings))
-print([item.get("type", "message") for item in items])
-
-# %% [markdown]
-# ## Stretch: the older design
+# The right column is very close to the loop that you wrote today. Once models could reason by
+# themselves, the loop did not need to arrange it for them. But there is a price. A thought in an
+# argument could be read, edited and given to any model. Encrypted reasoning cannot.
 #
 # ### ✦ Exercise: A loop with heartbeats
 #
@@ -566,6 +561,21 @@ for heartbeat in (True, False):
 # Nothing. This loop stops unless the model asks to go on. Your other loops go on until the model
 # stops calling tools, so there is no flag for it to forget.
 #
+# ## Optional: a real model
+#
+# With an OpenAI key, write `connect("openai", protocol="responses")`, and your own loop runs on the
+# real service. Look for the reasoning items. A real model may not write one in every turn.
+
+# %%
+from reactkit import connect
+
+llm = connect(protocol="responses")
+items = [question]
+settings = {"model": llm.model, "store": False, **llm.settings}
+print(run_responses(llm.client, items, definitions, next_items, **settings))
+print([item.get("type", "message") for item in items])
+
+# %% [markdown]
 # ## Recap
 #
 # The thinking went into a channel of its own.
@@ -573,7 +583,7 @@ for heartbeat in (True, False):
 # - A reasoning model returns a summary for you, and encrypted reasoning for itself.
 # - Hand back everything that the model wrote, in order and untouched.
 # - Edited reasoning is refused. Dropped reasoning can be lost without any error.
-# - Reasoning can be read only by the service that wrote it.
+# - Encrypted reasoning can be read only by the service that wrote it.
 # - Four protocols, and one loop. Only what travels through it has changed.
 #
 # Every item that you hand back is read again in every later turn. Lesson 10 counts the cost.
@@ -587,11 +597,11 @@ for heartbeat in (True, False):
 #      400.
 #    - [ ] Some results are missing :: A call without a result is refused, so you would see an
 #      error.
-# 2. What does `previous_response_id` save?
-#    - [x] Sending the earlier items again :: The service has stored them, the reasoning included.
-#    - [ ] The input tokens of the earlier items :: The model still reads them all, and they still
-#      count as input.
-#    - [ ] Running the tools :: Your program still runs each call and sends its result.
+# 2. Your program cannot read the encrypted reasoning. Why does the service send it?
+#    - [x] So that you can hand it back :: The model keeps nothing between requests. This is how it
+#      gets its plan again.
+#    - [ ] So that you can check the summary against it :: Only the service can read it.
+#    - [ ] To prove the bill :: The count of reasoning tokens is in `usage`.
 # 3. You move a half-finished run from OpenAI to Anthropic. What do you do with the reasoning items?
 #    - [x] Leave them out :: Translate the text, the calls and the results. The new model will do
 #      its own thinking.
