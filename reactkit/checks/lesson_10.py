@@ -50,6 +50,8 @@ def predict_cost(trial: Trial, answer: Any) -> None:
             "too many. There are `turns` in all, with the first.",
             (sizes[-1] * price + (turns - 1) * first * cheap) / 1e6: "The cached part grows "
             "too. It is the whole of the request before, not only of the first.",
+            (sizes[-1] * price + sum(sizes[1:]) * cheap) / 1e6: "The cached part is the request "
+            "before this one, which is smaller by `growth`.",
         }
         for full, low in ((2, cheap), (price, 0.2), (2, 0.2)):  # the lesson's own constants
             cost = (sizes[-1] * full + sum(sizes[:-1]) * low) / 1e6

@@ -1,16 +1,15 @@
 # %% [markdown]
 # # 10 · Context and cost
 #
-# An agent fixes six small bugs. When it has finished, its history (the message buffer of lesson 04)
-# holds about 3,000 tokens. The bill is for more than ten times as many. Where did they go, and what
-# happens when the history no longer fits?
+# An agent fixes six small bugs. When it has finished, its history holds about 3,000 tokens. The
+# bill is for more than ten times as many. Where did they go, and what happens when the history no
+# longer fits?
 #
-# You will write a function that predicts the bill. Then you will try three ways to keep a history
-# short, and measure what each one loses.
+# You will see how the bill grows. Then you will try three ways to keep a history short, and measure
+# what each one loses.
 #
-# *About 45 minutes for three exercises, and 15 more for the two stretch sections. It builds on
-# lessons 04 and 07. Every run is on the ToyLLM, so it shows a mechanism and is no evidence about
-# real models. All prices are examples.*
+# *About 45 minutes, with two exercises, and 25 more for the stretch sections. You need lessons 04
+# and 07. Every run is on the ToyLLM, so it shows a mechanism only. All prices are examples.*
 
 # %% tags=["setup"]
 from collections.abc import Callable
@@ -81,9 +80,9 @@ turn_strip(whole, cache=True)
 # From turn 8, only the end of each bar is new. The early turns get no help, because services do not
 # cache a short prefix. The toy's minimum is 1,024 tokens.
 #
-# Prices are quoted for a million tokens. Ours are examples: look up the real ones for your model.
-# We leave out the tokens that the model writes. They usually cost more each, but they do not grow
-# with the square. Some services also charge extra to put tokens *into* the cache.
+# Now we can work out a bill. We leave out the tokens that the model writes. They usually cost more
+# each, but they do not grow with the square. Some services also charge extra to put tokens *into*
+# the cache.
 
 # %%
 PRICE, CACHED_PRICE = 2.00, 0.20  # example dollars for a million tokens
@@ -96,10 +95,264 @@ def bill(usages: list, cached_price: float = CACHED_PRICE) -> float:
     return (new * PRICE + cached * cached_price) / 1_000_000
 
 
+print(f"No cache: ${bill([whole.usage], PRICE):.3f}. With the cache: ${bill([whole.usage]):.3f}.")
+
+
 # %% [markdown]
-# That gives the bill after a run. You will often want it *before* the run.
+# The cache makes the triangle cheaper, but it is still a triangle.
 #
-# ### Exercise: Predict the bill
+# ## The window
+#
+# A long run also meets a hard limit. The most that a model can take in one request is its **context
+# window**. Real windows are large, but so are real files. Our files are tiny, so we give the toy a
+# tiny window. The two parameters of `fix` are for later.
+
+
+# %%
+def fix(context: Callable = keep_everything, more_tools: dict | None = None):
+    """Run the task on a new project, with a window of 2,500 tokens."""
+    client, tools = ToyLLM(window=2500).client(), Project().tools | (more_tools or {})
+    return AgentLoop(client, tools, protocol="chat", max_turns=40, context=context).run(TASK)
+
+
+try:
+    fix()
+except openai.BadRequestError as error:
+    print(error.code, error.body["message"], sep="\n")
+
+# %% [markdown]
+# The service refused the request, and sending it again cannot help. We must remove something.
+#
+# The loop has one place for this. Before each turn it calls a **context policy**: a function that
+# gets the history, and returns the history to go on with. (It also gets `ask`, which we need
+# later.) The simplest policy keeps the task and the last six messages. What can go wrong?
+#
+# > **Python you need: `lambda`.** `lambda a, b: a + b` is a function with no name. It takes `a` and
+# > `b`, and returns `a + b`.
+
+# %%
+try:
+    fix(lambda messages, ask: messages[:1] + messages[1:][-6:])
+except openai.BadRequestError as error:
+    print(error.body["message"])
+
+# %% [markdown]
+# The cut fell inside a turn. It removed an `assistant` message with three calls, and kept some of
+# their results. As you saw in lesson 07, a service refuses a result without its call. We must cut
+# *between* turns.
+#
+# ### Exercise: Trim whole turns
+#
+# *(10 minutes)* Write `trim`. The first message is the task. After it come the turns. A turn is one
+# `assistant` message and all the `tool` messages that follow it.
+#
+# - `size(messages)` estimates the tokens in a list of messages. Drop the oldest turns, and no more
+#   than you must, until the size of the result is at most `limit`.
+# - Always keep the task and the latest turn, even if they are over the limit.
+# - Do not change the list that you were given.
+#
+# ```python
+# # messages is [task, assistant_1, tool_1a, tool_1b, assistant_2, tool_2]
+# trim(messages, size(messages) - 1)  # [task, assistant_2, tool_2]
+# ```
+
+
+# %%
+# Exercise: trim-turns
+def trim(messages: list[dict], limit: int) -> list[dict]:
+    """The task, and as many of the latest whole turns as fit in `limit` tokens."""
+    starts = [place for place, message in enumerate(messages) if message["role"] == "assistant"]
+    kept = messages
+    for start in starts:
+        if size(kept) > limit:
+            kept = messages[:1] + messages[start:]
+    return kept
+
+
+# %%
+check("trim-turns", trim)
+
+# %% [markdown]
+# We set the limit to 2,000, below the window. The tool definitions need room too, and `size` is
+# only an estimate. Will the agent still fix all six bugs?
+
+
+# %%
+def trimming(messages: list[dict], ask: Callable) -> list[dict]:
+    return trim(messages, 2000)
+
+
+print(fix(trimming).answer)
+
+# %% [markdown]
+# The tests pass, so it did fix all six. The edits are in the files, and trimming cannot touch
+# those. But it reports only three, and it does not say that any are missing. The others were
+# recorded only in the history. **A model does not know what it has forgotten.**
+#
+# There is a second loss. Look at the grey.
+
+# %%
+turn_strip(fix(trimming), cache=True)
+
+# %% [markdown]
+# The bars stop growing, but many of the late ones are all blue. A cache matches from the *start* of
+# a request. When we remove an old turn, everything after that point is new again, at the full
+# price. Our `trim` stays close to its limit, so it must cut again and again. Compare the bills.
+
+# %%
+for name, run in {"Whole history": whole, "Trimmed": fix(trimming)}.items():
+    print(f"{name}: {run.usage.input_tokens:,} tokens, ${bill([run.usage]):.3f}")
+
+# %% [markdown]
+# We sent fewer tokens, and paid twice as much. The rule is: **edit the history rarely, and take out
+# a lot when you do.**
+#
+# ## A summary
+#
+# We can take out a lot and lose little, if the model first writes down what matters. Replacing old
+# turns with a summary is called **compaction**. reactkit has a request for that, and a heading to
+# put over the reply.
+
+# %%
+table([{"Name": "SUMMARISE", "Text": SUMMARISE}, {"Name": "SUMMARY", "Text": SUMMARY}])
+
+# %% [markdown]
+# ### Exercise: Compact the history
+#
+# *(10 minutes)* Write `compact`. The messages are as in `trim`, but an earlier summary may follow
+# the task. `ask(messages)` sends one request to the model and returns its text.
+#
+# 1. Call `ask` once. Send every message from before the latest turn, the task included, and then a
+#    `user` message whose content is `SUMMARISE`.
+# 2. Return a new list: the task, one `user` message, and the latest turn. That message holds
+#    `SUMMARY`, a line break, and the model's text.
+#
+# With fewer than two turns, do not call `ask`, and return the messages as they are. Return them as
+# they are if the model's text is empty, too: an empty summary would lose everything.
+#
+# ```python
+# # messages is [task, assistant_1, tool_1, assistant_2, tool_2]
+# compact(messages, lambda request: "I fixed one bug.")
+# # [task, summary, assistant_2, tool_2], where summary is
+# # {"role": "user", "content": SUMMARY + "\nI fixed one bug."}
+# ```
+
+
+# %%
+# Exercise: compact-history
+def compact(messages: list[dict], ask: Callable) -> list[dict]:
+    """The task, a summary of the older turns, and the latest turn."""
+    starts = [place for place, message in enumerate(messages) if message["role"] == "assistant"]
+    if len(starts) < 2:
+        return messages
+    old, latest = messages[: starts[-1]], messages[starts[-1] :]
+    text = ask([*old, {"role": "user", "content": SUMMARISE}])
+    if not text:
+        return messages
+    return [messages[0], {"role": "user", "content": f"{SUMMARY}\n{text}"}, *latest]
+
+
+# %%
+check("compact-history", compact)
+
+
+# %%
+def compacting(messages: list[dict], ask: Callable) -> list[dict]:
+    return compact(messages, ask) if size(messages) > 2000 else messages
+
+
+turn_strip(fix(compacting), cache=True)
+
+# %% [markdown]
+# One cut was enough. The summary is a request too, and it is on the bill. It is almost all grey,
+# because it begins with the request before it. Did the early fixes survive?
+
+# %%
+print(fix(compacting).answer)
+
+# %% [markdown]
+# All six are there. The toy knows exactly what its plan will need, so its summaries are better than
+# you should expect. A real model has to guess what will matter later. A detail that it leaves out
+# is lost, just as if you had trimmed it.
+#
+# ## Notes
+#
+# A person on a long job writes things down while they work, before they can forget them.
+# We can give the model a tool for that. The notes live in our program, outside the context, where
+# no cut can reach them. Anything that an agent keeps in this way is called its **memory**.
+#
+# reactkit's `Notes` has two parts: that tool, and a policy. When the history is over its limit, the
+# policy drops old turns and shows the notes in their place.
+
+# %%
+memory = Notes(2000)
+noted = fix(memory, memory.tools)
+print(noted.answer)
+
+# %% [markdown]
+# The report is whole, and no request was spent on a summary. Notes also outlive the run: you can
+# read them, save them to a file, or give them to tomorrow's agent. Their weakness is that the model
+# must choose to write each one.
+#
+# ## Side by side
+#
+# reactkit also has your two policies, as `Trim` and `Compact`. Like `Notes`, they make rare, large
+# cuts.
+
+# %%
+runs = {
+    "Whole history": whole,
+    "Trim": fix(Trim(2000)),
+    "Compact": fix(Compact(2000)),
+    "Notes": noted,
+}
+plot_turns(
+    {name: [turn.reply.usage.input_tokens for turn in run.turns] for name, run in runs.items()},
+    ylabel="Tokens sent",
+    title="Only the whole history goes over the window of 2,500 tokens",
+)
+
+
+# %%
+def costs(name: str, run) -> dict:
+    tokens, dollars = run.usage.input_tokens, bill([run.usage])
+    return {"Policy": name, "Turns": len(run.turns), "Tokens sent": tokens, "Bill, $": dollars}
+
+
+table([costs(n, run) | {"Fixes reported": run.answer.count("returns")} for n, run in runs.items()])
+
+# %% [markdown]
+# Rare cuts help: this `Trim` costs about half as much as ours did. Still, every policy has a
+# *higher* bill than the whole history. On a run this short, with these prices, the lost cache costs
+# more than the cut saves. So do not edit a history that fits, unless you have measured a gain. The
+# stretch shows a long run that has one.
+#
+# ## Or do not let it grow
+#
+# The easiest history to manage is a short one. Our project has three folders, and each has its own
+# tests. So we can give each folder to a new run with an empty history, and check each piece with
+# its tests before we trust it.
+
+# %%
+project, rows = Project(), []
+for folder in ("library", "railway", "shop"):
+    agent = AgentLoop(ToyLLM(window=2500).client(), project.tools, protocol="chat")
+    run = agent.run(f"Fix the failing tests in {folder}/.")
+    tokens = run.usage.input_tokens
+    rows.append({"Piece": folder, "Tokens sent": tokens, "Passes": str(project.passes(folder))})
+table(rows, f"{sum(row['Tokens sent'] for row in rows):,} tokens in all")
+
+# %% [markdown]
+# Three small triangles have less area than one large one. We sent a little over half as many
+# tokens, nothing was cut, and a piece that fails can be run again alone. This works when the pieces
+# need little from each other, and when each has a check.
+#
+# ## Stretch: the bill in advance
+#
+# The core of the lesson ends here. `bill` gives the cost after a run. You will often want it
+# *before* the run.
+#
+# ### ✦ Exercise: Predict the bill
 #
 # *(8 minutes)* Write `predict_cost`, for a run of `turns` requests (at least one).
 #
@@ -161,250 +414,13 @@ for turns in (20, 200, 2000):
     print(f"{turns:>4} turns: ${plain:6.2f} with no cache, ${cached:5.2f} with it")
 
 # %% [markdown]
-# The cache makes the triangle cheaper, but it is still a triangle. On a long run, ten times the
-# turns cost nearly a hundred times as much, with the cache or without it.
+# On a long run, ten times the turns cost nearly a hundred times as much, with the cache or without
+# it.
 #
-# ## The window
+# ## Stretch: a long run
 #
-# A long run also meets a hard limit. The most that a model can take in one request is its **context
-# window**. Real windows are large, but so are real files. Our files are tiny, so we give the toy a
-# tiny window. The two parameters of `fix` are for later. (`a | b` joins two sets of tools, or two
-# dictionaries.)
-
-
-# %%
-def fix(context: Callable = keep_everything, more_tools: dict | None = None):
-    """Run the task on a new project, with a window of 2,500 tokens."""
-    client, tools = ToyLLM(window=2500).client(), Project().tools | (more_tools or {})
-    return AgentLoop(client, tools, protocol="chat", max_turns=40, context=context).run(TASK)
-
-
-# %%
-try:
-    fix()
-except openai.BadRequestError as error:
-    print(error.code, error.body["message"], sep="\n")
-
-# %% [markdown]
-# The service refused the request, and sending it again cannot help. We must remove something.
-#
-# The loop has one place for this. Before each turn it calls a **context policy**: a function that
-# gets the history, and returns the history to go on with. (It also gets `ask`, which we need
-# later.) The simplest policy keeps the task and the last six messages. What can go wrong?
-#
-# > **Python you need.** `lambda a, b: a + b` is a function with no name. It takes `a` and `b`, and
-# > returns `a + b`.
-
-# %%
-try:
-    fix(lambda messages, ask: messages[:1] + messages[1:][-6:])
-except openai.BadRequestError as error:
-    print(error.body["message"])
-
-# %% [markdown]
-# The cut fell inside a turn. It removed an `assistant` message with three calls, and kept some of
-# their results. As you saw in lesson 07, a service refuses a result without its call. We must cut
-# *between* turns.
-#
-# ### Exercise: Trim whole turns
-#
-# *(10 minutes)* Write `trim`. The first message is the task. After it come the turns. A turn is one
-# `assistant` message and all the `tool` messages that follow it.
-#
-# - `size(messages)` estimates the tokens in a list of messages. Drop the oldest turns, and no more
-#   than you must, until the size of the result is at most `limit`.
-# - Always keep the task and the latest turn, even if they are over the limit.
-# - Do not change the list that you were given.
-#
-# ```python
-# # messages is [task, assistant_1, tool_1a, tool_1b, assistant_2, tool_2]
-# trim(messages, size(messages) - 1)  # [task, assistant_2, tool_2]
-# ```
-
-
-# %%
-# Exercise: trim-turns
-def trim(messages: list[dict], limit: int) -> list[dict]:
-    """The task, and as many of the latest whole turns as fit in `limit` tokens."""
-    starts = [place for place, message in enumerate(messages) if message["role"] == "assistant"]
-    kept = messages
-    for start in starts:
-        if size(kept) > limit:
-            kept = messages[:1] + messages[start:]
-    return kept
-
-
-# %%
-check("trim-turns", trim)
-
-# %% [markdown]
-# We set the limit to 2,000, below the window. The tool definitions need room too, and `size` is
-# only an estimate. Will the agent still fix all six bugs?
-
-
-# %%
-def trimming(messages: list[dict], ask: Callable) -> list[dict]:
-    return trim(messages, 2000)
-
-
-# %%
-print(fix(trimming).answer)
-
-# %% [markdown]
-# The tests pass, so it did fix all six. The edits are in the files, and trimming cannot touch
-# those. But it reports only three, and it does not say that any are missing. The others were
-# recorded only in the history. **A model does not know what it has forgotten.**
-#
-# There is a second loss. Look at the grey.
-
-# %%
-turn_strip(fix(trimming), cache=True)
-
-# %% [markdown]
-# The bars stop growing, but many of the late ones are all blue. A cache matches from the *start* of
-# a request. When we remove an old turn, everything after that point is new again, at the full
-# price. Our `trim` stays close to its limit, so it must cut again and again. Compare the bills.
-
-# %%
-print(f"Whole history: ${bill([whole.usage]):.3f}")
-print(f"Trimmed:       ${bill([fix(trimming).usage]):.3f}")
-
-# %% [markdown]
-# We sent fewer tokens, and paid twice as much.
-#
-# The rule is: **edit the history rarely, and take out a lot when you do.**
-#
-# ## A summary
-#
-# We can take out a lot and lose little, if the model first writes down what matters. Replacing old
-# turns with a summary is called **compaction**. reactkit has a request for that, and a heading to
-# put over the reply.
-
-# %%
-table([{"Name": "SUMMARISE", "Text": SUMMARISE}, {"Name": "SUMMARY", "Text": SUMMARY}])
-
-# %% [markdown]
-# ### Exercise: Compact the history
-#
-# *(10 minutes)* Write `compact`. The messages are as in `trim`, but an earlier summary may follow
-# the task. `ask(messages)` sends one request to the model and returns its text.
-#
-# 1. Call `ask` once. Send every message from before the latest turn, the task included, and then a
-#    `user` message whose content is `SUMMARISE`.
-# 2. Return a new list: the task, one `user` message, and the latest turn. That message holds
-#    `SUMMARY`, a line break, and the model's text.
-#
-# With fewer than two turns, do not call `ask`, and return the messages as they are. Return them as
-# they are if the model's text is empty, too: an empty summary would lose everything.
-#
-# ```python
-# # messages is [task, assistant_1, tool_1, assistant_2, tool_2]
-# compact(messages, lambda request: "I fixed one bug.")
-# # [task, summary, assistant_2, tool_2], where summary is
-# # {"role": "user", "content": SUMMARY + "\nI fixed one bug."}
-# ```
-
-
-# %%
-# Exercise: compact-history
-def compact(messages: list[dict], ask: Callable) -> list[dict]:
-    """The task, a summary of the older turns, and the latest turn."""
-    starts = [place for place, message in enumerate(messages) if message["role"] == "assistant"]
-    if len(starts) < 2:
-        return messages
-    old, latest = messages[: starts[-1]], messages[starts[-1] :]
-    text = ask([*old, {"role": "user", "content": SUMMARISE}])
-    if not text:
-        return messages
-    return [messages[0], {"role": "user", "content": f"{SUMMARY}\n{text}"}, *latest]
-
-
-# %%
-check("compact-history", compact)
-
-
-# %%
-def compacting(messages: list[dict], ask: Callable) -> list[dict]:
-    return compact(messages, ask) if size(messages) > 2000 else messages
-
-
-# %%
-turn_strip(fix(compacting), cache=True)
-
-# %% [markdown]
-# One cut was enough. The summary is a request too, and it is on the bill. It is almost all grey,
-# because it begins with the request before it. What did the model write, and did the early fixes
-# survive?
-
-# %%
-_, summary = fix(compacting).asides[0]  # the requests that were not turns
-for line in summary.answer.splitlines():
-    print(line if len(line) < 80 else f"{line[:75]} ...")
-
-# %%
-print(fix(compacting).answer)
-
-# %% [markdown]
-# All six are there. The toy knows exactly what its plan will need, so its summaries are better than
-# you should expect. A real model has to guess what will matter later. A detail that it leaves out
-# is lost, just as if you had trimmed it.
-#
-# ## Notes
-#
-# A person on a long job writes things down while they work, before they can forget them.
-# We can give the model a tool for that. The notes live in our program, outside the context, where
-# no cut can reach them. Anything that an agent keeps in this way is called its **memory**.
-#
-# reactkit's `Notes` has two parts: that tool, and a policy. When the history is over its limit, the
-# policy drops old turns and shows the notes in their place.
-
-# %%
-memory = Notes(2000)
-noted = fix(memory, memory.tools)
-print(noted.answer)
-
-# %% [markdown]
-# The report is whole, and no request was spent on a summary. Notes also outlive the run: you can
-# read them, save them to a file, or give them to tomorrow's agent. Their weakness is that the model
-# must choose to write each one.
-#
-# ## Side by side
-#
-# reactkit also has your two policies, as `Trim` and `Compact`. Like `Notes`, they make rare, large
-# cuts.
-
-# %%
-runs = {
-    "Whole history": whole,
-    "Trim": fix(Trim(2000)),
-    "Compact": fix(Compact(2000)),
-    "Notes": noted,
-}
-
-# %%
-plot_turns(
-    {name: [turn.reply.usage.input_tokens for turn in run.turns] for name, run in runs.items()},
-    ylabel="Tokens sent",
-    title="Only the whole history goes over the window of 2,500 tokens",
-)
-
-
-# %%
-def costs(name: str, run) -> dict:
-    tokens, dollars = run.usage.input_tokens, bill([run.usage])
-    return {"Policy": name, "Turns": len(run.turns), "Tokens sent": tokens, "Bill, $": dollars}
-
-
-# %%
-table([costs(n, run) | {"Fixes reported": run.answer.count("returns")} for n, run in runs.items()])
-
-# %% [markdown]
-# Rare cuts help: this `Trim` costs about half as much as ours did. Still, every policy has a
-# *higher* bill than the whole history. On a run this short, with these prices, the lost cache costs
-# more than the cut saves. Do not edit a history that fits, unless you have measured a gain.
-#
-# The gain comes on long runs, where the square is large. Here the agent adds up a *ledger*, a book
-# of accounts. It reads one of 150 pages in each turn. The pages are tiny, so the limit is too.
+# Does a policy ever cost less than the whole history? Here the agent adds up a *ledger*, a book of
+# accounts. It reads one of 150 pages in each turn. The pages are tiny, so the limit is too.
 
 
 # %%
@@ -415,9 +431,8 @@ def add_up(context: Callable):
     return agent.run("Add up every page of the ledger.")
 
 
-ledger = Ledger(pages=150)
-
 # %%
+ledger = Ledger(pages=150)
 policies = {"Whole history": keep_everything, "Trim": Trim(200), "Compact": Compact(200)}
 long_runs = {name: add_up(policy) for name, policy in policies.items()}
 table([costs(name, run) | {"Answer": run.answer or "(none)"} for name, run in long_runs.items()])
@@ -426,29 +441,9 @@ table([costs(name, run) | {"Answer": run.answer or "(none)"} for name, run in lo
 # Compaction gives the same answer for less. Trimming gives no answer at all. The running total was
 # only in the history, so after each cut the agent starts again at page 1, until its turns run out.
 #
-# ## Or do not let it grow
-#
-# The easiest history to manage is a short one. Our project has three folders, and each has its own
-# tests. So we can give each folder to a new run with an empty history, and check each piece with
-# its tests before we trust it.
-
-# %%
-project, rows = Project(), []
-for folder in ("library", "railway", "shop"):
-    agent = AgentLoop(ToyLLM(window=2500).client(), project.tools, protocol="chat")
-    run = agent.run(f"Fix the failing tests in {folder}/.")
-    tokens = run.usage.input_tokens
-    rows.append({"Piece": folder, "Tokens sent": tokens, "Passes": str(project.passes(folder))})
-table(rows, f"{sum(row['Tokens sent'] for row in rows):,} tokens in all")
-
-# %% [markdown]
-# Three small triangles have less area than one large one. We sent a little over half as many
-# tokens, nothing was cut, and a piece that fails can be run again alone. This works when the pieces
-# need little from each other, and when each has a check.
-#
 # ## Stretch: build the notes
 #
-# The core of the lesson ends here. This section builds the two parts of `Notes`. The tool is short.
+# This section builds the two parts of `Notes`. The tool is short.
 
 
 # %%
@@ -520,7 +515,7 @@ print(fix(noting, {"write_note": write_note}).answer)
 # (Lesson 09 has the details, but you do not need them here.) In Anthropic's Messages protocol, it
 # is a `thinking` block with a *signature*: a code that lets the service detect any change.
 #
-# On Anthropic's current models, the signature also covers *everything before the block*. The policy
+# On Anthropic's newest models, the signature also covers *everything before the block*. The policy
 # below keeps the task and one whole turn, so every call still has its result. Is that enough?
 
 # %%
@@ -550,8 +545,9 @@ print(think(Compact(2000)).answer)
 # %% [markdown]
 # ## Optional: a real model
 #
-# What does a real model put in a summary? Name one in `connect()`, as in lesson 01, and compare its
-# summary with the toy's. The low limit forces an early cut.
+# What does a real model put in a summary? Run this cell to see the toy's. Then name a real model in
+# `connect()`, as in lesson 07, and compare. The low limit forces an early cut, and `asides` holds
+# the requests that were not turns.
 
 # %%
 from reactkit import connect
@@ -568,8 +564,7 @@ for turns, reply in run.asides:
 #
 # - Each turn sends the whole context, so the total grows with the square of the turns.
 # - A prompt cache makes an unchanged prefix cheap. It does not make the window larger.
-# - Cut between turns, rarely, and by a lot. An edit loses the cache, and can break signed
-#   reasoning.
+# - Cut between turns, rarely, and by a lot. An edit loses the cache.
 # - What is cut is gone, unless it is in the world, in a summary or in a note.
 # - If you can, split the task into pieces that can each be checked.
 #

@@ -18,6 +18,7 @@ slip("predict-cost", "range(turns)", "range(turns + 1)", "one request too many")
 slip("predict-cost", "* cached_price", "* 0.20", "prices that you are given")
 slip("predict-cost", "* price", "* 2.00", "prices that you are given")
 slip("predict-cost", "cached = request", "pass", "pay `cached_price`")
+slip("predict-cost", "+ cached * cached_price", "+ (cached and request) * cached_price", "before")
 
 
 @wrong("predict-cost", "cached part grows")
