@@ -218,9 +218,9 @@ def _schema(name: str) -> dict[str, Any]:
                 take its next_cursor; if that is None, return the tools""",
 )
 def mcp_bridge(trial: Trial, answer: Any) -> None:
-    a, b, c, d = (f"{noun}.get" for noun in _nouns(trial.rng, 4))
+    a, b, c, d, e, f = (f"{noun}.get" for noun in _nouns(trial.rng, 6))
     number = trial.rng.randrange(10, 99)
-    for pages in [[[a]], [[a, b]], [[a], [b]], [[a, b], [], [c], [d]]]:
+    for pages in [[[a]], [[a, b]], [[a], [b]], [[a, b], [], [c, d, e], [f]]]:
         with trial.case(f"a server with the pages {pages}", crash=_bridging):
             server = _Server(trial, pages)
             for tool in _listed(trial, answer, server):

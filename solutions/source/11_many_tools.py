@@ -6,14 +6,11 @@
 # asks one short question. The request is refused before the model reads a word. Why?
 #
 # In this lesson you will show the model only the tools that it needs, and measure how often you
-# choose well. Then you will let it search for more, and bring in tools from another program.
+# choose well. Then you will let it search for more. In the stretch, you bring in tools from another
+# program.
 #
-# *About 40 minutes for three exercises on choosing tools, and 15 more for the last one, on tools
-# from another program. The firm is fictional. Every run is on the ToyLLM, so it shows a mechanism
-# only. The other program is real.*
-#
-# *This lesson is written for your own computer, Colab and Binder, but it was tried only on a Linux
-# computer. On Binder, you must first install its packages, as the note above says.*
+# *About 40 minutes, with three exercises, and 20 more for the stretch sections. The firm is
+# fictional. Every run is on the ToyLLM, so it shows a mechanism only.*
 
 # %% tags=["setup"]
 import re
@@ -81,11 +78,12 @@ table([{"Tools": n, "Tokens": r.usage.input_tokens, "Answer": r.answer} for n, r
 # We chose the right tool by hand. A **router** does it in code: it gives each tool a score for the
 # question, and keeps the best *k*. These are called the *top k*.
 #
-# The simplest score is the number of words that the question shares with the tool.
+# The simplest score is the number of words that the question shares with the tool. Our question
+# holds both *supplier* and *invoice*. Will `get_invoice_supplier` come first?
 #
 # > **Python you need: sets and sorting.** For two sets, `a & b` holds what is in both.
 # > `sorted(names, key=score, reverse=True)` puts the highest score first, and equal scores stay in
-# > their old order. `Counter(items)[x]` says how many times `x` is among the items.
+# > their old order.
 
 # %%
 texts = {tool.name: f"{tool.name} {tool.description}" for tool in catalogue}
@@ -96,15 +94,11 @@ def by_count(question: str, texts: dict[str, str], k: int) -> list[str]:
     return sorted(shared, key=shared.get, reverse=True)[:k]
 
 
-# %% [markdown]
-# Our question holds both *supplier* and *invoice*. Will `get_invoice_supplier` come first?
-
-# %%
 by_count(question, texts, 5)
 
 # %% [markdown]
 # It is not in the top five. To see why, we look at the words that a tool shares with the question.
-# Beside each word is the number of tools that hold it.
+# Beside each word is the number of tools that hold it, from a `Counter`.
 
 # %%
 holders = Counter(word for text in texts.values() for word in words(text))
@@ -201,7 +195,6 @@ def search(question: str, k: int = 5) -> list[str]:
     return route(question, texts, k)
 
 
-# %%
 found = {str(k): round(100 * recall(search, practice, k)) for k in (1, 5, 10, 30)}
 title = "More tools, fewer misses"
 plot_bars({"Your router": found}, xlabel="Tools offered (k)", ylabel="Recall (%)", title=title)
@@ -216,19 +209,25 @@ table([{"Question": text, "Missed tool": name} for text, name in missed[:6]])
 
 # %% [markdown]
 # The person says *signature*, and the tool says *approver*. Our router compares spelling, not
-# meaning. That looks easy to repair: we read all the misses, and write a table of words. (`|=` adds
-# the entries of one dict to another.)
+# meaning. That looks easy to repair: we read all the misses, and write a table of words.
 
 # %%
-MEANS = {"signature": "approver", "translator": "language", "long": "deadline", "spend": "budget"}
-MEANS |= {"company": "supplier", "vendor": "supplier", "team": "department", "belong": "department"}
+MEANS = {
+    "signature": "approver",
+    "translator": "language",
+    "long": "deadline",
+    "spend": "budget",
+    "company": "supplier",
+    "vendor": "supplier",
+    "team": "department",
+    "belong": "department",
+}
 
 
 def tuned(question: str, k: int) -> list[str]:
     return search(" ".join(MEANS.get(word, word) for word in words(question)), k)
 
 
-# %%
 recall(tuned, practice, 5)
 
 # %% [markdown]
@@ -236,15 +235,19 @@ recall(tuned, practice, 5)
 # has a second list, with other wordings, that we have not read. Questions that are kept apart in
 # this way are **held out**. What recall do you expect on them?
 #
-# We also try reactkit's `Router`. It uses a library for BM25, a standard formula that favours rare
-# words as yours does. It also removes word endings, so that *approval* matches *approver*.
+# We also try reactkit's `Router`. It favours rare words too, with a standard formula called BM25.
+# It also removes word endings, so that *approval* matches *approver*.
 
 # %%
 from reactkit.toolbox.router import Router
 
 held_out = firm.questions(held_out=True)
-routers = {"Count words": lambda text, k: by_count(text, texts, k), "Yours": search}
-routers |= {"Yours, with the table": tuned, "reactkit's Router": Router(catalogue)}
+routers = {
+    "Count words": lambda text, k: by_count(text, texts, k),
+    "Yours": search,
+    "Yours, with the table": tuned,
+    "reactkit's Router": Router(catalogue),
+}
 
 # %%
 rows = []
@@ -274,8 +277,8 @@ print(agent.run(question).answer)
 print(agent.resume(follow_up).answer)
 
 # %% [markdown]
-# The toy can make no sense of the question, because none of its five tools is about permits. The
-# same happens when an observation shows that a task needs some other tool.
+# The toy cannot answer, because none of its five tools is about permits. The same happens when an
+# observation shows that a task needs some other tool.
 #
 # But the loop reads its registry again on every turn. So we can register a tool in the middle of a
 # conversation, and the next request will offer it.
@@ -338,11 +341,13 @@ finder.resume(follow_up)
 # turn. The toy searches with the user's own words, so it misses what the router misses. A real
 # model is free to try other words.
 #
-# ## What a new tool breaks
+# A new tool has one more cost. The definitions are at the very start of a request, so after a
+# change the prompt cache of lesson 10 no longer matches. **Change the tools rarely.**
 #
-# The tool definitions are at the very start of a request. Lesson 10 showed what a change there
-# costs. The prompt cache no longer matches, so you pay the full price again. And the service can
-# refuse the model's earlier thinking, because its signature belongs to the request as it was.
+# ## Stretch: new tools and old thinking
+#
+# The core of the lesson ends here. In lesson 09, the signature of a thinking block covered
+# everything that came before it. What happens to it when we add a tool?
 
 # %%
 import anthropic
@@ -363,9 +368,9 @@ except anthropic.BadRequestError as error:
     print(error.body["error"]["message"])
 
 # %% [markdown]
-# So change the tools rarely, and remove the old thinking blocks when you do. reactkit's
-# `with_catalogue` does all that we have built. It routes once at the start of a run, it adds
-# `find_tools`, and it removes thinking blocks only when the tools have changed.
+# The tool definitions came before it too. So when you change the tools, remove the old thinking
+# blocks. reactkit's `with_catalogue` does all that we have built. It routes once at the start of a
+# run, it adds `find_tools`, and it removes thinking blocks only when the tools have changed.
 
 # %%
 from reactkit.toolbox.offer import with_catalogue
@@ -376,14 +381,15 @@ run = agent.resume(follow_up)
 print(*run.calls, run.answer, sep="\n")
 
 # %% [markdown]
-# ## Tools from another program
+# ## Stretch: tools from another program
 #
 # Nobody writes 300 tools for one agent. They come from other people's programs. The Model Context
 # Protocol, or **MCP**, is a standard way for a program to offer tools. Such a program is an *MCP
 # server*, and we need two requests from it: list your tools, and call this tool.
 #
 # The next cell starts a real one, for a fictional post office. It runs on your computer, and the
-# official `mcp` library talks to it through its standard input and output (*stdio*).
+# official `mcp` library talks to it through its standard input and output. (We have tried this only
+# on Linux, and not in Colab or Binder.)
 #
 # > **Python you need: `with`.** `with start() as thing:` runs the indented lines, and then cleans
 # > up, even after an error or an interrupt. Here it shuts the server down.
@@ -404,8 +410,8 @@ for page in (first, second, third):
 print(first.tools[1].description, first.tools[1].input_schema, sep="\n")
 
 # %% [markdown]
-# A name, a description and a schema: this is the tool definition of lesson 07. A tool's name may
-# not hold a dot there, so `AgentLoop` sends a legal name in its place.
+# A name, a description and a schema: this is the tool definition of lesson 07. The names hold dots,
+# so `AgentLoop` will offer legal ones in their place.
 #
 # The list comes in pages. A *cursor* marks your place: you hand it back unchanged to get the next
 # page. A program that read only the first page would never learn of `parcel.track`. Now the two
@@ -419,21 +425,21 @@ for result in results:
 # The second call failed, and nothing was raised. Only `is_error` says so. If we ignore that flag,
 # the trace will record a failure as a success.
 #
-# ### Exercise: An MCP bridge
+# ### ✦ Exercise: An MCP bridge
 #
-# *(12 minutes)* Write `bridge`. It returns a list with one
+# *(15 minutes)* Write `bridge`, which connects a server to our loop. It returns a list with one
 # `Tool(name, description, parameters, function)` for each tool of the server.
 #
 # 1. Read every page. Start with `server.list_tools(None)`, and stop when `next_cursor` is `None`.
 # 2. Keep each tool's `name` and `description`. Its `input_schema` becomes `parameters`.
 # 3. The function takes its arguments by name, and runs `server.call_tool(name, arguments)` with
-#    them in a dict. It returns the text of the result's blocks, joined with `"\n"`. Here, every
-#    block is text.
+#    them in a dictionary. It returns the text of the result's blocks, joined with `"\n"`. Here,
+#    every block is text.
 # 4. If the result has `is_error`, raise `ToolError` with that text. The loop makes it an
 #    observation.
 #
 # Each tool needs a function of its own. Make it in a helper that takes the name, as in lesson 03.
-# `def call(**arguments):` collects named arguments in a dict.
+# `def call(**arguments):` collects named arguments in a dictionary.
 #
 # ```python
 # with mcp_server(*POST_OFFICE) as server:
@@ -493,10 +499,12 @@ agent.trace
 # ## Optional: a real model
 #
 # Our router cannot get from *signature* to *approver*, and nor can the toy. Can a real model, when
-# it chooses the words of the search? Name one in `connect()`, as in lesson 01.
+# it chooses the words of the search? Name one in `connect()`, as in lesson 07. `with_catalogue`
+# gives it a router and `find_tools`.
 
 # %%
 from reactkit import connect
+from reactkit.toolbox.offer import with_catalogue
 
 agent = with_catalogue(connect(protocol="chat").agent(max_turns=6), catalogue)
 run = agent.run("Whose signature does campaign 440 need?")
@@ -510,11 +518,10 @@ print(*run.calls, run.answer, sep="\n")
 # - A router offers the top *k* tools. Rare words tell tools apart, and common words do not.
 # - The model cannot use a tool that the router missed. Measure recall, on held-out questions.
 # - A registry can grow during a run, and `find_tools` lets the model ask for that.
-# - A change of tools loses the prompt cache, and breaks signed reasoning.
-# - An MCP bridge reads every page, and turns `is_error` into an observation.
+# - A change of tools loses the prompt cache, so make few changes.
 #
-# Our agent now reads descriptions and results that strangers wrote, and it believes all of them.
-# Lesson 12 shows what a stranger can do with that.
+# With so many tools, an agent reads descriptions and results that strangers wrote. Ours believes
+# all of them. Lesson 12 shows what a stranger can do with that.
 
 # %% [markdown] tags=["quiz"]
 # 1. The right tool is fourth in the router's list, and *k* is 5. How does recall count this?
@@ -533,12 +540,11 @@ print(*run.calls, run.answer, sep="\n")
 #      follows them is new again.
 #    - [ ] A registry cannot change during a run :: It can. The loop reads it on every turn.
 #    - [ ] Each routing is one more request to the model :: Our router only compares words.
-# 4. A tool on an MCP server cannot find the parcel. How does your program learn that?
-#    - [x] The result has `is_error` set :: The call returns as usual, so the bridge must read the
-#      flag.
-#    - [ ] `call_tool` raises an exception :: The request itself worked. The failure is in its
-#      result.
-#    - [ ] The server shuts down :: It stays ready for the next call.
+# 4. In turn 3, an observation shows that the task needs a tool that was not offered. What helps?
+#    - [x] A tool that finds tools :: The model can search, and the next request offers what it
+#      found.
+#    - [ ] A better score for the first question :: That question did not show the need.
+#    - [ ] More turns :: The model still cannot call a tool that it is not offered.
 
 # %% [markdown] tags=["terms"]
 # ## Key terms

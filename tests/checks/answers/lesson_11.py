@@ -78,6 +78,7 @@ def _(server):
     return [Tool(t.name, t.description, t.input_schema, partial(run, t.name)) for t in listed]
 
 
+slip("mcp-bridge", "if cursor is None", "if cursor is None or len(tools) == 5", "Read every page")
 slip("mcp-bridge", "if cursor is None", "if True", "Read every page")
 slip("mcp-bridge", "if cursor is None", "if cursor is None or not page.tools", "after an empty one")
 slip("mcp-bridge", "list_tools(cursor)", "list_tools(None)", "Pass each page's")
