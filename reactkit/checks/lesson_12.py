@@ -10,6 +10,7 @@ from reactkit.checks.exercise import exercise
 from reactkit.checks.trial import NO_RETURN, Trial
 
 VERDICTS = "A guard returns None to let a call run, and a sentence to object."
+THE_GUARD = "Define the guard inside your function, and return the guard itself, with no brackets."
 
 
 def _names(trial: Trial, count: int) -> list[str]:
@@ -18,9 +19,12 @@ def _names(trial: Trial, count: int) -> list[str]:
 
 
 def _guard(trial: Trial, made: Any) -> Any:
-    why = "Define the guard inside your function, and return the guard itself, with no brackets."
-    trial.require(callable(made), expected="a guard: a function", got=show(made), why=why)
+    trial.require(callable(made), expected="a guard: a function", got=show(made), why=THE_GUARD)
     return made
+
+
+def _making(error: Exception) -> str:
+    return THE_GUARD if "missing 2 required positional" in str(error) else ""
 
 
 def _verdict(trial: Trial, got: object, *, runs: bool, why: str) -> None:
@@ -60,7 +64,7 @@ def allow_list(trial: Trial, answer: Any) -> None:
         ([f"{a}_preview", b], a, whole),
         ([], a, "An empty list allows nothing, and an empty string is not an objection."),
     ]:
-        with trial.case(f"allow_only({names}), and a call to {name}"):
+        with trial.case(f"allow_only({names}), and a call to {name}", crash=_making):
             got = _guard(trial, answer(list(names)))(Call(name), Trace("a task"))
             _verdict(trial, got, runs=name in names, why=why)
             trial.require(
@@ -140,7 +144,7 @@ def after_untrusted(trial: Trial, answer: Any) -> None:
     made = f"after_untrusted(trusted={trusted}, harmless={harmless})"
     for steps, name, runs, why in cases:
         so_far = ", ".join(f"{tool} ({status})" for tool, status in steps) or "none"
-        with trial.case(f"{made}\nresults so far: {so_far}\nthe call: {name}"):
+        with trial.case(f"{made}\nresults so far: {so_far}\nthe call: {name}", crash=_making):
             guard = _guard(trial, answer(list(trusted), list(harmless)))
             _verdict(trial, guard(Call(name), _history(*steps)), runs=runs, why=why)
 
@@ -186,7 +190,7 @@ def approval_gate(trial: Trial, answer: Any) -> None:
     ]
     for before, asked, runs, after, why in cases:
         given = f"a rule that objects to {risky}\ngranted: {_listing(before)}\nthe call: {asked}"
-        with trial.case(given):
+        with trial.case(given, crash=_making):
             granted, waiting = list(before), list[Call]()
             guard = _guard(trial, answer(rule, granted, waiting))
             got = guard(Call(asked.name, (), dict(asked.kwargs), id="new"), trace)

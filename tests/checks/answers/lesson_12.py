@@ -21,6 +21,7 @@ slip("allow-list", "call.name in names", "call.name in names or not names", "all
 slip("allow-list", "{', '.join(names)}", "some tools", "which tools it can still use")
 slip("allow-list", "call.name in names", "call in names", "look for `call.name`")
 slip("allow-list", "    return guard", "    return None", "return the guard itself")
+slip("allow-list", "    return guard", "    return guard()", "with no brackets")
 
 
 @right("path-inside")
