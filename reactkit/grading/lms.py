@@ -13,6 +13,7 @@ from reactkit.grading.sheets import number_in, read_sheet, text_of, write_sheet
 
 # An assignment's heading in Canvas, in Blackboard and in Moodle.
 ASSIGNMENT = re.compile(r".* \(\d+\)|.*\|\d+|grade", re.I | re.S)
+POINTS_ROW = "points possible"  # in Canvas
 ID_HEADINGS = ("id", "username", "identifier")
 NAME_HEADING = re.compile(r"student|name|login|e-?mail|\bid\b", re.I)
 
@@ -66,6 +67,8 @@ class LmsSheet:
         factor = self._factor(records, scale)
         if factor != 1:
             warnings.append(f"Totals are times {factor:.4g}, to be out of {self._worth():g}.")
+        elif scale is None and self._worth() is None:
+            warnings.append("It does not give the assignment's points, so totals are not scaled.")
         for at, (record, *others) in claims.items():
             if others:
                 names = " and ".join(r.student.name for r in (record, *others))
@@ -108,12 +111,14 @@ class LmsSheet:
     def _worth(self) -> float | None:
         """The assignment's points, as the LMS has them."""
         said = re.findall(r"Total Pts: \D*([\d.,]+)", self._headings[self._column])
-        said += [row[self._column] for row in self._rows if _plain(row[0]) == "points possible"]
+        said += [row[self._column] for row in self._rows if POINTS_ROW in map(_plain, row)]
         for at, heading in enumerate(self._headings):
             if _plain(heading) == "maximum grade":
-                said += [row[at] for row in self._rows[:1]]
-        with suppress(ValueError, IndexError):
-            return number_in(said[0])
+                said += [row[at] for row in self._rows]
+        for cell in said:
+            with suppress(ValueError):
+                if points := number_in(cell):
+                    return points
         return None
 
 

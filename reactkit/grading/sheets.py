@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from reactkit.errors import CourseError
 from reactkit.files import explained, write_whole
@@ -69,10 +70,10 @@ def text_of(value: object) -> str:
 
 
 def number_in(cell: str) -> float | None:
-    """None for an empty cell. A decimal comma is read too: no mark runs into thousands."""
+    """None for an empty cell. A comma is a decimal one, since no mark runs into thousands."""
     if not cell.strip():
         return None
-    number = float(cell.strip().removeprefix("'").replace(",", "."))
+    number = float(normalize("NFKC", cell).strip().removeprefix("'").replace(",", "."))
     if not math.isfinite(number):
         raise ValueError(cell)
     return number

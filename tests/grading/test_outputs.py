@@ -148,6 +148,11 @@ SHEETS = {
         '"Li, Ann",12,13,{}\n"Li, Ann",13,12,\n',
         "utf-8",
     ),
+    "Canvas, rearranged": (
+        "liann_12_90_hw.ipynb",
+        'ID,HW (55),Student\n,６．０,Points Possible\n12,{},"Li, Ann"\n',
+        "utf-8",
+    ),
     "Moodle": (
         "Ann Li_12_assignsubmission_file/hw.ipynb",
         "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n"
