@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 import sys
+import zipfile
 
 import pytest
 
@@ -29,7 +30,7 @@ class Learner:
         run(*UV, "pip", "install", *options, source, cwd=ROOT)  # here, uv reads our pins
 
     def reactkit(self, *arguments):
-        settings = {"XDG_CONFIG_HOME": str(self.home), "APPDATA": str(self.home)}
+        settings = {"XDG_CACHE_HOME": str(self.home), "LOCALAPPDATA": str(self.home)}
         command = program(self.environment, "reactkit")
         return run(command, *arguments, cwd=self.home, env=OLD_CONSOLE | settings)
 
@@ -68,6 +69,11 @@ def test_the_lessons_are_laid_out_and_run_and_a_solution_gets_full_marks(source,
     assert marks == dict.fromkeys(exercises, True)
     if source == "wheel":
         assert f"in {sorted(solutions)[1]}.ipynb" in learner.reactkit("progress", COURSE)
+        learner.reactkit("starter", "mine")
+        [wheel] = learner.home.glob("mine/vendor/*.whl")
+        with zipfile.ZipFile(wheel) as packed:
+            assert "reactkit/agent/loop.py" in packed.namelist()
+            assert not [name for name in packed.namelist() if "material" in name]
 
 
 def test_an_upgrade_adds_and_updates_lessons_and_keeps_edited_ones(tmp_path):
