@@ -9,13 +9,11 @@
 # You will find that turn, first by hand and then with a program. Then you will write a test that
 # judges the whole run, and not only its last sentence.
 #
-# *About 45 minutes for three exercises, and 20 more for a stretch exercise. Only the stretch uses
-# the extra package. The log is synthetic: a script wrote it, and no model took part. The firms are
-# fictional. One short run is on the ToyLLM.*
+# *About 45 minutes for three exercises, and 20 more for two stretch sections. The log is synthetic:
+# a script wrote it, and no model took part. The firms are fictional.*
 #
-# *This lesson is written for your own computer, Colab and Binder, but it was tried only on a Linux
-# computer. On Binder, you must install the extra package before the stretch, as the note above
-# says.*
+# *This lesson is written for your own computer, Colab and Binder, but it was tried only on Linux.
+# Only the last exercise uses the extra package, which Binder does not include.*
 
 # %% tags=["setup"]
 import json
@@ -31,9 +29,9 @@ from reactkit.worlds import Hotel
 # %% [markdown]
 # ## All that we have is a log
 #
-# Nobody watched the run. Running it again might not help, because a model can choose differently
-# each time, and this agent moves money. But the program kept a **log**: a file to which it added
-# every message as it happened. We put that file in a temporary folder, and look at its last line.
+# Nobody watched the run, and we cannot just repeat it: this agent moves money. But the program kept
+# a **log**: a file to which it added every message as it happened. We put that file in a temporary
+# folder, and look at its last line.
 
 # %%
 folder = TemporaryDirectory()
@@ -45,10 +43,8 @@ print(f"{len(lines):,} lines. The last one says:")
 print(json.loads(lines[-1])["message"]["content"][0]["text"])
 
 # %% [markdown]
-# The agent saw no problem. We must read what it did.
-#
-# The file is in **JSON Lines** format: each line is one JSON object. It has the shape of the logs
-# that Claude Code writes, so what you learn here also works on those. Here is the first turn.
+# The agent saw no problem, so we must read what it did. The file is in **JSON Lines** format: each
+# line is one JSON object. Claude Code writes logs of the same shape. Here is the first turn.
 
 # %%
 for line in lines[:7]:
@@ -110,28 +106,17 @@ def pair_calls(lines: list[str]) -> list[tuple[str, str | None]]:
 check("pair-calls", pair_calls)
 
 # %% [markdown]
-# `read_log` in reactkit does the same, and gives a whole `Trace`. It also joins the lines of one
-# reply. That matters when you count tokens, because each of those lines repeats its `usage`.
-
-# %%
-trace = read_log(log)
-replies = [json.loads(line)["message"] for line in lines if '"usage"' in line]
-print(f"Input tokens, line by line:   {sum(r['usage']['input_tokens'] for r in replies):,}")
-print(f"Input tokens, reply by reply: {trace.usage.input_tokens:,}")
-
-# %% [markdown]
-# A reader that adds up the lines reports about twice the true number.
-#
 # ## Find it by hand
 #
-# A long trace shows each turn as one row. Click a row to open it. Try to find the fault before you
-# read on. If you see no search box, run the cell.
+# reactkit's `read_log` does the same, and gives a whole `Trace`. A long trace shows each turn as
+# one row, and a click opens it. Run the next cell, and try to find the fault before you read on.
 #
 # 1. Press **Next error** a few times. What does the agent do after each error?
 # 2. Search for `Quillon`. Which account did its money go to?
 # 3. Search for that account number. Where does it first appear, and who wrote it?
 
 # %%
+trace = read_log(log)
 trace
 
 # %% [markdown]
@@ -142,24 +127,22 @@ for number in (36, 37, 38):
     result = trace.turns[number - 1].results[0]
     print(f"Turn {number}: {result.call}\n    {result.text}")
 
+invented = result.call.kwargs["account"]
+print("Turns that use it:", [n for n, t in enumerate(trace.turns, 1) if invented in str(t.reply)])
+
 # %% [markdown]
 # In turn 37 the bank did not answer. In turn 38 the agent went on as if it had. It used an account
 # number that no tool had given, and the payment succeeded. From then on the number was in the
 # history, where it looked like a fact. This is the cascade of lesson 06, in a longer run.
-
-# %%
-invented = trace.turns[37].results[0].call.kwargs["account"]
-print("Turns that use it:", [n for n, t in enumerate(trace.turns, 1) if invented in str(t.reply)])
-
-# %% [markdown]
+#
 # A search for errors does not find turn 38, because it has none. What worked was to **start from
 # the wrong value and follow it back** to the step where it first appears. That step is the **root
 # cause**. The later payments are only its effects.
 #
 # ## Find it with a program
 #
-# We had a complaint to start from. A program needs none, because it can ask the same question in
-# every turn: where did this value come from?
+# A program needs no complaint to start from. It can ask in every turn: where did this value come
+# from?
 #
 # An agent may use a value that it read in the task or in an earlier result. Those are its
 # **evidence**. Its own thoughts are not evidence. The values that matter here are invoice numbers
@@ -208,8 +191,8 @@ def first_unsupported(trace: Trace) -> int | None:
 check("first-unsupported", first_unsupported)
 
 # %% [markdown]
-# This works for values that must be copied exactly, such as ids and file names. It would not work
-# for a total that the agent calculated, because a correct total is in no earlier result.
+# This works for values that must be copied exactly, such as ids and file names. It would wrongly
+# mark a total that the agent calculated.
 #
 # ## Judge the whole run
 #
@@ -304,8 +287,22 @@ for turn in runs["wrong supplier"].turns[36:38]:
 #
 # ## Before you blame the model
 #
-# In our story the model was at fault. Sometimes the loop is. The next agent never answers.
-# It makes the same call until its turns run out. Can you see why?
+# In our story the model was at fault. Often it is the loop. So when a run goes wrong, ask these
+# questions in order:
+#
+# 1. **Is every message logged, exactly as it was sent?** If not, you are guessing what the model
+#    read.
+# 2. **Was each result appended?** If not, you see the same call again, with no result between.
+# 3. **Does the parser match the format in the prompt?** If not, a reply holds an action but no
+#    tool runs.
+# 4. **Did the model invent an observation?** Look for a value with no evidence, or for an
+#    `Observation:` line inside the model's own reply.
+# 5. **Did it reason badly?** Then it had the right facts, and still took a wrong step.
+#
+# ## Stretch: use the five questions
+#
+# The core of the lesson ends here. This agent runs on the ToyLLM, and it never answers. It makes
+# the same call until its turns run out. Which of the five questions finds the fault?
 
 # %%
 client, hotel = ToyLLM().client(), Hotel()
@@ -332,52 +329,53 @@ for _ in range(3):
         messages.append({"role": "user", "content": f"Observation: {result}"})
 
 # %% [markdown]
-# The replies alone make the model look foolish. But `ask` logged every request, so we can see what
-# the model saw.
+# The replies alone make the model look foolish. But the answer to question 1 is yes: `ask` logged
+# every request. So we can see what the model saw.
 
 # %%
 [message["role"] for message in sent[-1]]
 
 # %% [markdown]
-# No result was ever appended. Why not? The prompt teaches `check_room(101)`, and the parser looks
-# for `check_room[101]`. It found no action and said nothing. The model was right to ask again.
-#
-# So when a run goes wrong, ask these questions in order:
-#
-# 1. **Is every message logged, exactly as it was sent?** If not, you are guessing what the model
-#    read.
-# 2. **Was each result appended?** If not, you see the same call again, with no result between.
-# 3. **Does the parser match the format in the prompt?** If not, a reply holds an action but no
-#    tool runs.
-# 4. **Did the model invent an observation?** Look for a value with no evidence, or for an
-#    `Observation:` line inside the model's own reply.
-# 5. **Did it reason badly?** Then it had the right facts, and still took a wrong step.
+# Question 2: no result was ever appended. Question 3 tells us why. The prompt teaches
+# `check_room(101)`, and the parser looks for `check_room[101]`. It found no action and said
+# nothing. The model was right to ask again.
 #
 # ## Stretch: many runs
 #
-# The core of the lesson ends here.
+# A person can read one log. A service that makes a thousand runs a day needs counts: which tool
+# fails most, and where do the tokens go? Even a count needs care. Each line of a reply repeats that
+# reply's `usage`, as you saw in `msg_1`.
+
+# %%
+replies = [json.loads(line)["message"] for line in lines if '"usage"' in line]
+print(f"Input tokens, line by line:   {sum(r['usage']['input_tokens'] for r in replies):,}")
+print(f"Input tokens, reply by reply: {trace.usage.input_tokens:,}")
+
+# %% [markdown]
+# To add up the lines gives about twice the true number. It is safer to record each piece of work
+# once, in a form that is made for counting.
 #
-# A person can read one log. A service that makes a thousand runs a day needs counts: which
-# tool fails most, and where do the tokens go? **OpenTelemetry** is an open standard for recording
-# this. Its unit is the **span**: one piece of work, with a name, a start, an end and some
-# *attributes*, which are named values. A span that starts inside another is its child.
+# **OpenTelemetry** is an open standard for that. Its unit is the **span**: one piece of work, with
+# a name, a start, an end and some *attributes*, which are named values. A span that starts inside
+# another is its child.
 #
 # We use the real OpenTelemetry library. A *tracer* makes spans, and an *exporter* decides where
 # they go. This one keeps them in a list, so nothing leaves your computer.
 
 # %%
+from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 exporter = InMemorySpanExporter()
-provider = TracerProvider()
+provider = TracerProvider(resource=Resource({}))  # no facts about this computer
 provider.add_span_processor(SimpleSpanProcessor(exporter))
 tracer = provider.get_tracer("lesson-13")
 
 # %% [markdown]
-# > **Python you need.** `with thing() as x:` starts something, runs the indented lines, and then
-# > ends it. Here it starts and ends a span. One `with` inside another makes a child.
+# A `with` block starts a span, and ends it after the indented lines. One block inside another makes
+# a child.
 
 # %%
 with tracer.start_as_current_span("make tea"):
@@ -480,7 +478,7 @@ read_log(my_log) if my_log else print("No log was named, so none was read.")
 #
 # Quillon Glass was not paid because in turn 38, after a failed call, the agent invented an account.
 #
-# - Log every message. In a log, pair calls with results by id, and count each reply's tokens once.
+# - Log every message. In a log, pair calls with results by id.
 # - Follow a wrong value back to where it first appears. That turn may show no error.
 # - Judge the trajectory with rules, and check the state of the world too.
 # - Look at your loop before you blame the model.
@@ -505,11 +503,12 @@ read_log(my_log) if my_log else print("No log was named, so none was read.")
 #      did not say whose account this is.
 #    - [ ] Yes, as long as the result is not marked as an error :: A tool can accept a wrong
 #      value. Turn 38 succeeded.
-# 3. Three lines of a log have the same message id. Each says `input_tokens: 400`. How many tokens
-#    did the model read?
-#    - [x] 400, in a single request :: The lines are parts of one reply, and each repeats its usage.
-#    - [ ] 1,200, in three requests :: Three requests would have three different message ids.
-#    - [ ] 1,200, in one request :: The number on each line is for the whole reply, not for a part.
+# 3. Each reply in a log holds a sensible action, but no tool ever runs. What do you examine first?
+#    - [x] The parser, beside the prompt :: The model may be writing one format while the parser
+#      looks for another.
+#    - [ ] The reasoning of the model :: Its actions are sensible. They are lost after it writes
+#      them.
+#    - [ ] The code inside each tool :: No tool ran, so that code had no part in it.
 # 4. Why should an eval not demand one exact list of calls?
 #    - [x] Good runs can take different paths :: An extra check or a second try is no fault. Rules
 #      allow for that.
