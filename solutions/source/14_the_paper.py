@@ -6,13 +6,13 @@
 # model gave the right answer five times and scored zero. Why?
 #
 # You will replay all 500 runs through a loop of your own, and get the authors' exact score. Then
-# you will improve on it, count how real runs fail, and learn how far a score can be trusted.
+# you will improve on it, count how real runs fail, and see what the paper did and did not show.
 #
-# *About 45 minutes for three exercises, and 30 more for two stretch sections. The runs are real and
+# *About 40 minutes for two exercises, and 40 more for three stretch sections. The runs are real and
 # recorded, so you need no key.*
 #
-# *This lesson is written for your own computer, Colab and Binder, but it was tried only on a Linux
-# computer. Binder's setup already includes its packages.*
+# *This lesson is written for your own computer, Colab and Binder, but it was tried only on Linux.
+# Binder already includes its packages.*
 
 # %% tags=["setup"]
 import random
@@ -73,8 +73,8 @@ table(
 # the white space, and then looks for a lower-case verb. (We leave out a fourth verb, `think`, which
 # this log never uses.)
 #
-# > **Python you need: a regex.** `re.fullmatch` succeeds only if the pattern fits the whole text.
-# > `(a|b)` means "a or b", and `found[1]` holds what the first pair of round brackets matched.
+# > **Python you need: two more regex functions.** `re.split` cuts a text wherever the pattern fits.
+# > `re.fullmatch` succeeds only if the pattern fits the whole text. The rest is as in lesson 02.
 
 
 # %% tags=["setup"]
@@ -125,12 +125,12 @@ print(playback.act("search", "Orlen Bridge"))
 # %% [markdown]
 # ### Exercise: The paper's loop, and a better parser
 #
-# *(12 minutes)* Write two functions.
+# *(15 minutes)* Write two functions.
 #
 # `read_kindly` is a small change to `read_strictly`. It forgives white space before or after the
 # action, and capitals anywhere in the verb. It returns the verb in lower case and the argument
-# unchanged. Another verb, or text outside `Verb[...]`, still gives `None`. With `re.I` as its last
-# argument, `re.fullmatch` ignores case.
+# unchanged. Another verb, or text outside `Verb[...]`, still gives `None`. With `re.IGNORECASE` as
+# its last argument, `re.fullmatch` ignores case.
 #
 # `run_react` is your loop from lesson 01, with the paper's rules. Start with one `user` message
 # that holds the task. In each of at most `max_turns` turns:
@@ -318,11 +318,21 @@ for step in runs[131 - 1].steps:  # then try 421
 # - *"ReAct never hallucinates."* The 0 is from 50 failed runs. Of its **right** answers, 6% rested
 #   on invented facts or reasoning. For chain of thought it was 14%.
 #
-# ## How sure is a score?
+# Three claims about agents in general need the same care.
 #
-# The authors drew their 500 claims at random from thousands. Other claims would have given another
-# score. How different could it be? Cut the log into ten parts of 50 runs. The model and the prompt
-# are the same in all of them.
+# - *"A loop cannot tell that a model is going in circles."* It often can. Your `is_stuck` from
+#   lesson 05 marks 12 runs in this log, and all 12 fail. (You counted 13, because one run repeats
+#   `Lookup` and gets a new result.) It misses run 421, so keep the turn budget too.
+# - *"`eval` with no builtins is safe."* Any object leads back to Python's built-in functions, and
+#   `9**9**9` blocks the whole program. Lesson 03 builds a safe calculator.
+# - *"Reasoning can be carried to another company's model."* Only the service that made it can read
+#   it, as you saw in lesson 09.
+#
+# ## Stretch: how sure is a score?
+#
+# The core of the lesson ends here. The authors drew their 500 claims at random from thousands.
+# Other claims would have given another score. How different could it be? Cut the log into ten parts
+# of 50 runs. The model and the prompt are the same in all of them.
 
 # %%
 scores = [int(run.answer == run.gold) for run in runs]
@@ -342,11 +352,11 @@ rng = random.Random(0)
 [mean(rng.choices(scores, k=len(scores))) for _ in range(5)]
 
 # %% [markdown]
-# ### Exercise: A confidence interval
+# ### ✦ Exercise: A confidence interval
 #
-# *(6 minutes)* Write `bootstrap`. In each of `rounds` rounds, use `rng` to draw a new sample as
-# above, and find its mean. Return `(low, high)`: the range that holds the middle 95% of those
-# means. The scores may be any numbers, not only 0 and 1. Do not round the result.
+# *(8 minutes)* Write `bootstrap`. In each of `rounds` rounds, use `rng` to draw a new sample as
+# above, and find its mean. Return `(low, high)`: the smallest and the largest of the middle 95% of
+# those means. The scores may be any numbers, not only 0 and 1. Do not round the result.
 #
 # ```python
 # bootstrap([1] * 50 + [0] * 50, random.Random(0))  # about (0.40, 0.60)
@@ -389,7 +399,7 @@ print(f"Your parser gains from {100 * low:.1f} to {100 * high:.1f} points.")
 # The interval reaches zero. You fixed a real bug, and you know that because you read the run. The
 # scores alone could not have shown it.
 #
-# ## Break it
+# ### Break it
 #
 # You try your agent on five questions, and all five answers are right. What does the bootstrap say?
 
@@ -411,8 +421,7 @@ for correct, total in [(270, 500), (5, 5)]:
 # %% [markdown]
 # ## Stretch: measure a model on HotpotQA
 #
-# To skip the two stretch sections, go to *Three more claims to doubt*. To measure a model of today,
-# you need two more things: a score for its answers, and live tools.
+# To measure a model of today, you need two more things: a score for its answers, and live tools.
 #
 # A FEVER answer is one of three, so `==` can score it. A HotpotQA answer is free text. Suppose that
 # the gold answer is `Orlen Bridge`. Which of these would you accept?
@@ -584,18 +593,6 @@ print("The bounds for 10 turns:", right_within(runs, 10))
 # Two turns give 225 of the 270 right answers, and turns 6 and 7 add only four. No larger budget
 # could add more than nine. More turns would not have rescued this agent.
 #
-# ## Three more claims to doubt
-#
-# These are often said about agents. You have now seen enough to answer them.
-#
-# - *"A loop cannot tell that a model is going in circles."* It often can. In the log, 12 runs get
-#   the same observation from the same action twice, and all 12 fail. (The 13th run that you counted
-#   repeats `Lookup` to get the next match.) This test misses run 421, so keep the turn budget too.
-# - *"`eval` with no builtins is safe."* Any object leads back to the builtins, and a calculation
-#   such as `9**9**9` blocks the whole program. Lesson 03 builds a safe calculator.
-# - *"Reasoning can be carried to another company's model."* Encrypted reasoning is checked by the
-#   service that made it. Return it unchanged, as in lesson 09, and drop it when you switch.
-#
 # ## Recap
 #
 # Why did five right answers score zero? Two line breaks met a strict parser.
@@ -604,7 +601,7 @@ print("The bounds for 10 turns:", right_within(runs, 10))
 # - Your loop gives the authors' 270 on their log. A replay tests a loop, but the log cannot react.
 # - Most failures in the log show no sign of trouble. You need gold answers to find them.
 # - ReAct won clearly where an agent must act. On HotpotQA it lost to chain of thought.
-# - Give every score with its interval, and compare scores only on the same tasks and tools.
+# - From the stretch: give every score with its interval. Compare scores only on the same tasks.
 #
 # In lesson 15 you find this same loop inside seven frameworks.
 
@@ -622,13 +619,12 @@ print("The bounds for 10 turns:", right_within(runs, 10))
 #    - [ ] ReAct beat every other prompt :: Chain of thought, the vote and even a direct answer all
 #      scored higher.
 #    - [ ] ReAct lost to acting without thoughts :: Act only scored 25.7, below ReAct's 27.4.
-# 3. One prompt gets 12 of 20 questions right, and another gets 14. What should you do?
-#    - [x] Run more questions before you choose :: With 20 questions, each score has about 20
-#      points of doubt on each side.
-#    - [ ] Keep the second, which is 10 points better :: A gap of two questions often comes from
-#      chance alone.
-#    - [ ] Use more bootstrap rounds, to narrow the interval :: More rounds make the ends of the
-#      interval steadier. Only more questions bring them closer.
+# 3. You put the same model behind a new parser, and its score rises. What has improved?
+#    - [x] The agent, but not the model :: A score measures the model, the prompt, the parser and
+#      the tools together.
+#    - [ ] The model's reasoning :: In run 4 the model wrote the same right answer for both parsers.
+#    - [ ] Nothing, since the model is the same :: A right answer that used to be lost now reaches
+#      the user.
 # 4. Your agent never repeats an action, writes an invalid one or runs out of turns. What follows?
 #    - [x] Its answers may still be wrong :: In the log, 214 of the 230 failures had none of these
 #      signs.
