@@ -8,16 +8,16 @@
 # In this lesson you give one task to seven real frameworks, and read what they send to the model.
 # Then you tell each of them to stop after four turns. One of them will make 21 requests.
 #
-# *About 45 minutes for three exercises, and 15 more for a stretch exercise. The frameworks are
+# *About 45 minutes for two exercises, and 30 more for two stretch sections. The frameworks are
 # real. The model is the ToyLLM, so these runs show how each loop works, and not which one gives
 # better answers.*
 #
-# *The exercises use two frameworks, LangChain and the OpenAI Agents SDK. In Colab, the first cell
-# installs those two without asking. To run all seven is a large download, and the lesson asks you
-# before it starts that.*
+# *The exercises use two frameworks, LangChain and the OpenAI Agents SDK. **In Colab, the first cell
+# installs them, which takes about 150 MB of disk.** To run all seven takes about 1.5 GB more, and
+# the lesson asks you first.*
 #
-# *This lesson is written for your own computer, Colab and Binder, but it was tried only on a Linux
-# computer. On Binder, you must first install its packages, as the note above says.*
+# *This lesson is written for your own computer, Colab and Binder, but it was tried only on Linux.
+# On Binder, first install its packages, as the note above says.*
 
 # %% tags=["setup"]
 import json
@@ -42,12 +42,10 @@ toy = ToyLLM()
 AgentLoop(toy.client(), TOOLS, protocol="chat", instructions=INSTRUCTIONS).run(dinner)
 
 # %% [markdown]
-# Three requests, two tool calls, one answer. Now the frameworks. Each has a short script that you
-# can copy. Read two or three. In each one, can you find the model, the tools and the turn budget?
-# Can you find the loop?
-#
-# You do not need to understand every line. `sys.argv[1]` is the task, and `desk` is our file with
-# the hotel's tools.
+# Three requests, two tool calls, one answer. Now the frameworks. (Two are called an *SDK*, which is
+# another word for a library.) Each has a short script that you can copy, in which `sys.argv[1]` is
+# the task and `desk` is our file of hotel tools. Read two or three. Can you find the model, the
+# tools and the turn budget? Can you find the loop?
 
 # %%
 from reactkit.frameworks import FRAMEWORKS, pick, run, run_all, source
@@ -62,9 +60,8 @@ knock_out(scripts, prompt="Script:")
 #
 # ## Before you download
 #
-# Some of these frameworks cannot be installed together. So each is downloaded once, into a folder
-# of its own. **All seven need about 1.5 GB.** Mastra is written in TypeScript, a relative of
-# JavaScript, and also needs Node.js 26.
+# Some of these frameworks cannot be installed together, so each is downloaded once, into a folder
+# of its own. Mastra is written in TypeScript, a relative of JavaScript, and also needs Node.js 26.
 
 # %%
 table(
@@ -82,8 +79,7 @@ table(
 #
 # If a framework is missing, **the next cell waits for your answer**. Type `all`, `none` or some
 # names, and press Enter. A good small choice is `openai_agents langchain agno`. The lesson runs
-# with any choice, and says what it left out. The exercises do not need these downloads. To add
-# more later, run the lesson again from here.
+# with any choice, and says what it left out. To add more later, run it again from here.
 
 # %%
 picked = pick()
@@ -91,10 +87,9 @@ picked = pick()
 # %% [markdown]
 # ## The same requests
 #
-# Each script talks to the toy over HTTP, through the server behind `reactkit serve`. The server
-# keeps every request. We give each framework a second task too, and look at that one later.
-#
-# The next cell downloads what you picked, which can take a few minutes. Later runs are faster.
+# Each script talks to the toy through a small server on this computer, which keeps every request.
+# We give each framework a second task too, for later. The first time, the next cell downloads what
+# you picked, which can take a few minutes.
 
 # %%
 waiting = "Wait until order 79 is ready."
@@ -103,20 +98,23 @@ table([{"Framework": title, "It printed": str(result)} for title, result in dinn
 
 # %% [markdown]
 # The same answer could come from very different work. So let us look at what the model saw. The
-# last request of a run holds the whole history. Here is ours, beside that of one framework.
+# last request of a run holds the whole history. Here is ours, beside that of CrewAI. If you did not
+# pick CrewAI, you see one that you did pick.
 
 # %%
-ours, crew = toy.requests[-1], dinners["CrewAI"]
-theirs = crew.requests[-1]["messages"] if crew.requests else str(crew)
-side_by_side({"Ours": ours["messages"], "CrewAI": theirs})
+ours = toy.requests[-1]
+shown = [title for title in ["CrewAI", *dinners] if dinners[title].requests]
+theirs = {title: dinners[title].requests[-1]["messages"] for title in shown[:1]}
+side_by_side({"Ours": ours["messages"], **theirs})
 
 # %% [markdown]
-# CrewAI asks you for a *role*, a *goal* and a *backstory*. Now you can see what they are: three
-# pieces of one system prompt. It also adds its own words to the task. After that, the two histories
-# have the same calls and the same results.
+# The two histories have the same calls and the same results. CrewAI asks you for a *role*, a *goal*
+# and a *backstory*, and they turn out to be three pieces of one system prompt. It also adds its own
+# words to the task.
 #
-# Is that true of all seven? Six scripts use Chat Completions, and the Claude Agent SDK uses
-# Messages. This function reads the calls from a request in either protocol.
+# Do all seven make those calls? The next cell builds a table from their requests, and you need not
+# study it. The *prompt size* is the characters of JSON in the first request. (We leave out a
+# message in which the Claude Agent SDK describes your computer: about 900 characters on Linux.)
 
 
 # %%
@@ -129,13 +127,6 @@ def calls_in(request: dict) -> str:
     return ", then ".join(names)
 
 
-# %% [markdown]
-# We also measure the prompt: the characters of JSON in the first request's messages and tools. The
-# Claude Agent SDK adds a message that describes your computer. Its length differs from one computer
-# to the next, so we leave it out. On Linux it adds about 900 characters.
-
-
-# %%
 def prompt_size(request: dict) -> int:
     messages = [each for each in request["messages"] if "# Environment" not in str(each)]
     return len(json.dumps([request.get("system", ""), messages, request["tools"]]))
@@ -246,10 +237,14 @@ from reactkit.frameworks.models import langchain_model
 [ask_langchain(langchain_model(ToyLLM()), TOOLS, task, 4) for task in (dinner, waiting)]
 
 # %% [markdown]
-# ## What they add
+# ## What they add: checkpoints
 #
-# If the loop is the same, why use a framework? For the scaffolding around it. This function shows
-# a script, runs it in its framework, and shows the result.
+# If the loop is the same, why use a framework? For the scaffolding around it. `demonstrate` shows a
+# script, runs it in its framework, and shows the result.
+#
+# A long run may be stopped by a crash, or may wait hours for a person's approval. A **checkpoint**
+# is a saved copy of its state, from which it can go on. LangGraph saves one after each step. Here
+# one agent stops after the first tool, and a new agent finishes the run.
 
 
 # %%
@@ -264,14 +259,6 @@ def demonstrate(name: str, script: str, task: str = dinner):
     return side_by_side({"Output": str(result), "At the model": sent})
 
 
-# %% [markdown]
-# ### LangGraph: checkpoints
-#
-# A long run may be stopped by a crash, or may wait hours for a person's approval. A **checkpoint**
-# is a saved copy of its state, from which it can go on. LangGraph saves one after each step. Here
-# one agent stops after the first tool, and a new agent finishes the run.
-
-# %%
 demonstrate("langchain", "langgraph_checkpoint.py")
 
 # %% [markdown]
@@ -307,7 +294,8 @@ def carry_on(
             return replies[-1]["content"]
         done = {message["tool_call_id"] for message in messages if message["role"] == "tool"}
         calls = replies[-1]["tool_calls"] if replies else []
-        if left := [call for call in calls if call["id"] not in done]:
+        left = [call for call in calls if call["id"] not in done]
+        if left:
             messages.append(run(left[0]))
         elif len(replies) < max_turns:
             messages.append(ask(messages))
@@ -358,10 +346,55 @@ print("Tools that ran:", ran)
 # after the tool had run, and before its result was saved. No checkpoint can close that gap, in your
 # loop or in a framework. A tool that changes something must be safe to repeat. Lesson 18 shows how.
 #
+# ## When you need no agent
+#
+# CrewAI offers two ways to work. A *Crew* is a group of agents with roles, and the model decides
+# each agent's steps. The first script was a Crew of one. In a *Flow*, your code decides the steps.
+# Here is dinner as a Flow. How many requests will it make?
+
+# %%
+demonstrate("crewai", "crewai_flow.py")
+
+# %% [markdown]
+# It finds the same dish with **no requests at all**.
+#
+# A program whose steps are fixed in code is a **workflow**. It may still call a model for one step,
+# such as reading a guest's note. But the model does not choose what happens next.
+#
+# A workflow needs no framework. It costs no tokens, it cannot repeat itself, and you can test it
+# like any function. But here is a case that we did not plan for: room 108 has no guest.
+
+# %%
+from reactkit.frameworks.scripts.desk import ask_kitchen, check_room
+
+
+def dinner_for(room: int) -> str:
+    diet = check_room(room).split()[-1].rstrip(".")
+    return ask_kitchen(diet)
+
+
+empty = dinner.replace("214", "108")
+print("Workflow, room 214:", dinner_for(214))
+print("Workflow, room 108:", dinner_for(108))
+print("Agent, room 108:   ", AgentLoop(client, TOOLS, protocol="chat").run(empty).answer)
+
+# %% [markdown]
+# The workflow took the word "free" for a diet. The agent read the observation and changed its plan.
+#
+# One `if` would fix this workflow, and that is often enough. If you can list the steps and
+# the cases before you start, write a workflow. Use an agent when you cannot: when each step depends
+# on what the last one found, in more ways than you could write down.
+#
+# ## Stretch: more scaffolding
+#
+# The core of the lesson ends here. Each framework has features of its own, with names of their own.
+# As you read, look for the message or the tool behind each name.
+#
 # ### OpenAI Agents SDK: handoffs, guardrails, sessions and tracing
 #
 # In a **handoff**, one agent passes the conversation to another, which keeps it. A *session* stores
-# the messages between runs. An *input guardrail* looks at the task, and can stop the run.
+# the messages between runs. An *input guardrail* looks at the task, where our guards looked at a
+# call, and it can stop the run.
 
 # %%
 demonstrate("openai_agents", "openai_handoff.py", "Is room 214 free?")
@@ -402,7 +435,7 @@ demonstrate("claude_agent", "claude_hook.py")
 # a message buffer of its own, and returns only its answer. That is short enough to write yourself.
 # You will need a function that makes a function, as in lessons 03 and 12.
 #
-# ### Exercise: A subagent
+# ### ✦ Exercise: A subagent
 #
 # *(8 minutes)* Write `make_helper`. It returns a tool, `ask_helper(task: str) -> str`, which needs
 # a docstring like any other tool. Each call of that tool runs the task from a fresh start, on an
@@ -469,49 +502,10 @@ demonstrate("autogen", "autogen_actors.py")
 # do not run it here. Its `letta` package, at version 0.34, is a whole agent for the terminal, with
 # a shell among its tools, and not a library to call from a short script.
 #
-# ### CrewAI: Crews and Flows
+# ## Stretch: a second framework
 #
-# A *Crew* is a group of agents with roles, and the model decides each agent's steps. You ran a Crew
-# of one. In a *Flow*, your code decides the steps. Here is dinner as a Flow.
-
-# %%
-demonstrate("crewai", "crewai_flow.py")
-
-# %% [markdown]
-# ## When you need no agent
-#
-# Look at the count of requests. The Flow found the same dish with **no requests at all**.
-#
-# A program whose steps are fixed in code is a **workflow**. It may still call a model for one step,
-# such as reading a guest's note. But the model does not choose what happens next. A workflow needs
-# no framework either:
-
-# %%
-from reactkit.frameworks.scripts.desk import ask_kitchen, check_room
-
-
-def dinner_for(room: int) -> str:
-    diet = check_room(room).split()[-1].rstrip(".")
-    return ask_kitchen(diet)
-
-
-dinner_for(214)
-
-# %% [markdown]
-# It costs no tokens, it cannot repeat itself, and you can test it like any function. Now give the
-# workflow and the agent a case that we did not plan for. Room 108 has no guest.
-
-# %%
-empty = dinner.replace("214", "108")
-print("Workflow:", dinner_for(108))
-print("Agent:   ", AgentLoop(client, TOOLS, protocol="chat").run(empty).answer)
-
-# %% [markdown]
-# The workflow took the word "free" for a diet. The agent read the observation and changed its plan.
-#
-# One `if` would fix this workflow, and that is often enough. If you can list the steps and
-# the cases before you start, write a workflow. Use an agent when you cannot: when each step depends
-# on what the last one found, in more ways than you could write down.
+# To move your agent to another framework, look for the same things again: the model, the tools and
+# the turn budget. Then look for a default that you do not want.
 #
 # ### ✦ Exercise: Your agent in the OpenAI Agents SDK
 #
@@ -564,8 +558,8 @@ check("openai-agents-agent", ask_openai_agents)
 # Must you learn agents again for each framework? No. Seven of them sent the requests that your own
 # loop sends.
 #
-# - To understand a framework, read its requests. Roles, handoffs and sessions all become messages
-#   and tools.
+# - To understand a framework, read its requests. Whatever it calls its parts, the model gets only
+#   messages and tools.
 # - The defaults differ, most of all at the turn limit. Test that before you trust it.
 # - A framework gives you scaffolding that is already written: checkpoints, handoffs, tracing.
 #   Choose one for the scaffolding that you need.
