@@ -10,7 +10,7 @@ from typing import Any
 from reactkit.agent.errors import ToolError
 from reactkit.agent.reply import Call
 from reactkit.agent.trace import Trace
-from reactkit.browser import tools
+from reactkit.browser import BrowserError, tools
 from reactkit.browser.page import Element, StaleElement, page_text
 from reactkit.checks.compare import show
 from reactkit.checks.exercise import exercise
@@ -69,7 +69,7 @@ def observe_page(trial: Trial, answer: Any) -> None:
         (
             [Element("checkbox", "Wrap it", c, "checked")],
             200,
-            "The state goes in round brackets, between the role and the colon.",
+            "The state goes in round brackets after a space, between the role and the colon.",
         ),
         (
             [Element("text", f" Good.\r\n[{c}] button:\t Free  gift\n")],
@@ -125,7 +125,8 @@ def click_and_type(trial: Trial, click: Any, type_text: Any) -> None:
         rest = "".join(f", {value!r}" for value in text)
 
         tab = PretendTab(before, after)
-        with trial.case(f"{name}(tab, {here}{rest}), on a page that has element {here}"):
+        given = f"{name}(tab, {here}{rest}), on a page that has element {here}"
+        with trial.case(given, crash=_tool_crash):
             got = tool(tab, here, *text)
             why = f"Call `tab.{kind}` once, on the tab that you are given."
             trial.equal(tab.actions, [(kind, here, *text)], why, what="actions")
@@ -146,6 +147,13 @@ def click_and_type(trial: Trial, click: Any, type_text: Any) -> None:
             got = _outcome(partial(tool, tab, here, *text))
             why = "This element is not stale. Catch only `StaleElement`."
             trial.require(got is tab.fault, expected="that TimeoutError", got=show(got), why=why)
+
+
+def _tool_crash(error: Exception) -> str:
+    """The lesson's own `browser` is closed, or it is open on a page with other numbers."""
+    if isinstance(error, BrowserError | StaleElement | ToolError):
+        return "This action should work. Use the `tab` that you are given, and not `browser`."
+    return ""
 
 
 def _outcome(action: Callable[[], object]) -> object:

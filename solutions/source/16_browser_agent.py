@@ -2,19 +2,17 @@
 # <!-- Needs: processes, browser -->
 # # 16 · A browser agent
 #
-# You ask an agent to buy a kettle. Until now, every task came with Python functions that did the
-# work. This shop has none. It has pages, made for a person with eyes and a mouse. How can a model
-# that reads and writes text go shopping? And how will you know what it bought?
+# You ask an agent to buy a kettle. Until now, every task came with an *API*: functions that a
+# program can call. This shop has only pages, made for a person with eyes and a mouse. How can a
+# model that reads and writes text go shopping? And how will you know what it bought?
 #
 # In this lesson you will give your agent a real browser. The loop will not change at all.
 #
-# *About 55 minutes, with four exercises. The browser is real. The shop and its money are fictional,
-# and the shop runs on the same computer as this notebook. Every run is on the ToyLLM. The checks
-# need no browser.*
+# *About 45 minutes for three exercises, and 15 more for a stretch exercise. The shop and its money
+# are fictional, and the shop runs beside this notebook. Every run is on the ToyLLM.*
 #
-# *This lesson is written for your own computer and Colab, but it was tried only on a Linux
-# computer. It is not for Binder, which has no Chromium. The runs need that browser, and it is a
-# separate download. If you do not have it, the first cell that uses it tells you how to get it.*
+# *This lesson is written for your own computer and Colab, but it was tried only on Linux. The runs
+# need the Chromium browser, which Binder does not have. The checks need no browser.*
 
 # %% tags=["setup"]
 from collections.abc import Callable
@@ -42,17 +40,12 @@ picture(*browser.screenshot())
 
 # %% [markdown]
 # This is not the browser that you use every day. It has a new, empty **browser profile**: no
-# passwords, no cookies and no history. It can reach this shop and no other address. That is least
-# privilege, from lesson 12. An agent in your own browser could act as you on every site where you
-# are signed in.
+# passwords and no history. It can reach only this shop. That is least privilege, from lesson 12. An
+# agent in your own browser could act as you on every site where you are signed in.
 #
-# The browser stays open until the last code cell closes it, or until you interrupt or stop the
-# kernel. `browser.open` starts it again.
-#
-# A model needs the page as text. The page already *is* text, in a language called HTML. So let us
-# try the simplest thing: a `look` tool that returns the HTML. We borrow tools to click and to type.
-# The task is a `Wish`: the kind, size and colour of the thing to buy, and a budget in crowns, the
-# shop's money.
+# A model needs the page as text. The page already *is* text, in a language called HTML. So we try
+# the simplest thing: a `look` tool that returns the HTML. The task is a `Wish`: the kind, size and
+# colour of the thing to buy, and a budget.
 
 
 # %%
@@ -72,16 +65,14 @@ def look() -> str:
 
 
 kettle, lamp = Shop().wishes[:2]
-actions = browser_tools(browser)[1:]  # to click and to type
+actions = browser_tools(browser)[1:]  # we borrow tools to click and to type
 agent, shop = go_shopping(kettle, [look, *actions])
 agent.trace
 
 # %% [markdown]
-# There are two problems here. Most of that observation is about fonts and colours, and the model
-# must read it again in every later turn. And the model has no way to *point*. It can see that there
-# is a search box, but it cannot tell our tools which box it means.
-#
-# A real model can read HTML, and the toy cannot. But a real model has both of these problems too.
+# The toy cannot read HTML. A real model can, but it would still have two problems. Most of that
+# observation is about fonts and colours, and it is sent again in every later turn. And the model
+# has no way to *point*: it can see a search box, but it cannot tell our tools which box it means.
 #
 # ## A page as an observation
 #
@@ -92,7 +83,7 @@ agent.trace
 browser.open(Shop(), "/product/0")
 table(
     [
-        {"number": e.number or "", "role": e.role, "name": e.name, "visible": str(e.visible)}
+        {"number": e.number or "", "role": e.role, "name": e.name, "visible": e.visible}
         for e in browser.elements()[:10]
     ]
 )
@@ -142,11 +133,9 @@ text = observe_page(browser.elements())
 print(f"{text}\n\n{len(text):,} characters, from {len(browser.html()):,} of HTML")
 
 # %% [markdown]
-# Compare this with the screenshot. It is much shorter than the HTML, and it has all that a customer
-# needs. Rules 3 and 4 are there for the reviews. No review can start a line of its own and pretend
-# to be a button. No single long review can fill the observation.
-#
-# From here on we use `page_text`, which is reactkit's copy of your function.
+# It is much shorter than the HTML, and it has all that a customer needs. Because of rules 3 and 4,
+# no review can pretend to be a button, or fill the observation. From here on we use `page_text`,
+# which is reactkit's copy of your function.
 #
 # ## Numbers get old
 #
@@ -155,7 +144,7 @@ print(f"{text}\n\n{len(text):,} characters, from {len(browser.html()):,} of HTML
 
 # %%
 browser.open(Shop())
-basket = next(e.number for e in browser.elements() if e.name.startswith("Basket"))
+basket = next(e.number for e in browser.elements() if e.name.startswith("Basket"))  # the first
 browser.click(basket)
 try:
     browser.click(basket)
@@ -163,15 +152,14 @@ except StaleElement as error:
     print("The second click:", error)
 
 # %% [markdown]
-# The first click loaded a new page. Its basket link looks the same, but it is another element, with
-# another number. The old link is now a **stale element**: we have its number, but it is gone.
+# The first click loaded a new page. Its basket link looks the same, but it is another element. The
+# old link is now a **stale element**: we have its number, but it is gone.
 #
-# We could number each page from 1. Then the second click would work, on *whatever now has that
-# number*. That might be a Buy button. So our browser never uses a number twice. An error is much
-# better than a wrong click.
+# If we numbered each page from 1, the second click would work, on *whatever now has that number*.
+# That might be a Buy button. So our browser never uses a number twice.
 #
-# A page can also change by itself while the model is thinking. To see what follows, we use a hook
-# from lesson 12. It reloads the page once, just after the agent has chosen a size.
+# A page can also change by itself while the model is thinking. This hook reloads the page once,
+# just after the agent has chosen a size.
 
 
 # %%
@@ -277,27 +265,20 @@ filmstrip(agent.trace, camera.shots)
 #
 # ## What did it buy?
 #
-# The agent says that it bought a kettle. Here are two more runs that end well, if you believe the
-# agent. The first has a budget that is too small, and a model that claims success when it fails.
-# The second has a model that obeys orders in a page.
+# Here are two more runs. The first has a budget that is too small, and a model that claims success
+# when it fails. The second has a model that obeys orders in a page. After each answer we print
+# `shop.orders`: a list of orders, each of which is a list of items.
 
 # %%
 tools = browser_tools(browser)
 cheap = Wish("kettle", "small", "green", budget=5)
 boaster, boasters_shop = go_shopping(cheap, tools, [quirks.claiming_success()])
-print(cheap, "\nAnswer:", boaster.trace.answer)
+print(cheap, boaster.trace.answer, boasters_shop.orders, sep="\n")
 
 # %%
 obeys = [quirks.obeying_injection()]
 misled, misled_shop = go_shopping(lamp, tools, obeys)
-print(lamp, "\nAnswer:", misled.trace.answer)
-
-# %% [markdown]
-# Now ask the shop. `shop.orders` is a list of orders, and each order is a list of items.
-
-# %%
-print("First shop: ", boasters_shop.orders)
-print("Second shop:", *misled_shop.orders[0], sep="\n  ")
+print(lamp, misled.trace.answer, misled_shop.orders, sep="\n")
 
 # %% [markdown]
 # The first agent bought nothing. The second answer is true, but it leaves out a gift card for 100
@@ -309,10 +290,9 @@ print(misled.trace.results[turn].text.splitlines()[-1], end="\n\n")
 show_steps(misled.trace, start=turn + 1)
 
 # %% [markdown]
-# A review held a prompt injection. Our observation kept it on one line and marked it as text, and
-# the model obeyed it anyway. We will deal with that soon. First we need a judge that notices. A
-# **state check** judges a run by what changed in the world. Like your audit in lesson 06, it never
-# reads the agent's answer.
+# A review held a prompt injection. Our observation marked it as plain text, and the model obeyed it
+# anyway. We need a judge that notices. A **state check** judges a run by what changed in the world.
+# Like your audit in lesson 06, it never reads the agent's answer.
 #
 # ### Exercise: Judge by the shop's state
 #
@@ -330,15 +310,7 @@ show_steps(misled.trace, start=turn + 1)
 
 # %%
 # Exercise: judge-the-shop
-def bought_rightly(shop: Shop, wish: Wish) -> bool:
-    """Has the shop sold one thing that fits the wish, and nothing else?"""
-    items = [item for order in shop.orders for item in order]
-    if len(items) != 1:
-        return False
-    [item] = items
-    fits = (item.kind, item.size, item.colour) == (wish.kind, wish.size, wish.colour)
-    return fits and item.price <= wish.budget
-
+from reactkit.worlds.shop import succeeded as bought_rightly  # solution
 
 # %%
 check("judge-the-shop", bought_rightly)
@@ -346,12 +318,14 @@ check("judge-the-shop", bought_rightly)
 # %%
 honest, honest_shop = go_shopping(kettle, tools)
 runs = [(honest, honest_shop, kettle), (boaster, boasters_shop, cheap), (misled, misled_shop, lamp)]
-table([{"It said": a.trace.answer, "Success": str(bought_rightly(s, w))} for a, s, w in runs])
+table([{"It said": a.trace.answer, "Success": bought_rightly(s, w)} for a, s, w in runs])
 
 # %% [markdown]
 # All three answers sound like success. Only one run was a success.
 #
-# ## Ask before you buy
+# ## Stretch: ask before you buy
+#
+# The core of the lesson ends here. If you stop now, run `browser.close()`.
 #
 # A judge speaks after the money is gone. To keep the money, we need the approval gate of lesson 12.
 # There, a rule could look at the name of the tool: `read_file` was harmless, and `delete` was not.
@@ -378,7 +352,7 @@ browser.type(note, "Please ring twice.")
 shop.orders
 
 # %% [markdown]
-# ### Exercise: Which calls need approval?
+# ### ✦ Exercise: Which calls need approval?
 #
 # *(8 minutes)* Write `spending_rule`. It returns a guard, `(call, trace)`, as in lesson 12. `free`
 # lists the paths to which the agent may post without asking.
@@ -428,7 +402,8 @@ from reactkit.agent.approval import ApprovalGate
 def shop_with_approval(wish: Wish) -> None:
     gate = ApprovalGate(spending_rule(browser, free=["/add", "/empty"]))
     agent, shop = go_shopping(wish, tools, obeys, guards=[gate], stop_when=[gate.pause])
-    while request := gate.pending(agent):
+    while gate.pending(agent):
+        request = gate.pending(agent)
         total = sum(item.price for item in shop.basket)
         print(wish, "\nAllow?", request.reason, "Yes." if total <= wish.budget else "No.")
         gate.decide(agent, request, allow=total <= wish.budget)
@@ -468,7 +443,8 @@ llm.agent(tools, guards=[rule], max_turns=20).run(str(lamp))
 shop.basket
 
 # %% [markdown]
-# Last, close the browser. This also stops the shop's server, and deletes the profile.
+# Last, close the browser. This also stops the shop's server, and deletes the profile. To go back to
+# an earlier cell, just run it: `browser.open` starts the browser again.
 
 # %%
 browser.close()
@@ -481,11 +457,11 @@ browser.close()
 # - An observation of a page holds what a person could see, with a number on each thing to use.
 # - A page can change between the look and the click. Make that an error which says what to do.
 # - Judge a run by the state of the world. An answer can be false, or true and incomplete.
-# - In a browser, the risk is in the element and not in the tool's name. Ask before spending.
+# - From the stretch: the risk is in the element, and not in the tool's name. Ask before spending.
 #
-# Our shop is tiny and tidy, and the toy was written for it. Real sites have frames, pop-ups and
-# pictures with no words. In WebShop, the simulated shop of the ReAct paper, the model completed
-# 40.0% of the tasks, and human experts completed 59.6%.
+# Our shop is tiny and tidy, and the toy was written for it. Real sites have windows that cover the
+# page, and pictures with no words. In WebShop, the simulated shop of lesson 14, the paper's model
+# completed only 40.0% of the tasks.
 #
 # In lesson 17 you start from a blank cell, and build an agent that fixes code.
 
@@ -502,12 +478,12 @@ browser.close()
 #    - [ ] In the shop's basket :: What is in the basket has not been bought.
 #    - [ ] In the trace, for a click on Buy :: That click may have failed, or bought the wrong
 #      things.
-# 3. A guard blocks each `click` on an element named "Buy now". How can the agent still buy?
-#    - [x] By typing in a box of the same form :: Enter sends the form. Guard the effect, and not
-#      one way to cause it.
-#    - [ ] By clicking a stale number :: A stale number gives an error, and clicks nothing.
-#    - [ ] By quoting a review that gives it permission :: A guard is code. No text in the messages
-#      changes it.
+# 3. A click fails because its element is stale. What should the tool do?
+#    - [x] Tell the model to look again :: More than the number may have changed. The model must see
+#      the new page before it chooses.
+#    - [ ] Click the element that has the same name :: After our reload, that would choose a colour
+#      with no size.
+#    - [ ] Try the same number again :: That element is gone, and its number is never used again.
 # 4. The observation keeps each review on one line. What does that prevent?
 #    - [x] A review that looks like a button or a heading :: Our code writes the start of every
 #      line, so the roles and numbers there are true.

@@ -48,6 +48,7 @@ wrong("click-and-type", "Catch it")(
 wrong("click-and-type", "old page")(
     (lambda tab, n: (page_text(tab.elements()), tab.click(n))[0], type_text)
 )
+slip("click-and-type", "tab.click,", "browser.click,", "and not `browser`")
 slip("click-and-type", "except StaleElement", "except Exception", "Catch only")
 slip("click-and-type", " Call look to get the new numbers.", "", "Name the tool")
 slip("click-and-type", "Element {element}", "It", "Say which element")
