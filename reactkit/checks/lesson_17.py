@@ -129,6 +129,8 @@ def coding_tools(trial: Trial, answer: Any) -> None:
     refuses("an `old` that is there twice", lambda _: "shop/a.py", why, old=" = 1\n")
     why = "Raise ToolError if there is no such file."
     refuses("a missing file", lambda _: "shop/b.py", why)
+    why = "A folder exists, but it is not a file. Raise ToolError for it too."
+    refuses("shop, which is a folder", lambda _: "shop", why)
     why = "Both tools must refuse a path that ends outside `root`. Only the resolved path shows it."
     refuses("../project-old/secret.txt", lambda _: "../project-old/secret.txt", why)
     refuses("an absolute path to another folder", str, why)

@@ -12,8 +12,8 @@
 # uses ideas from lessons 02 to 06 and 12. Runs are on a script or on the toy, so they show a
 # mechanism only.*
 #
-# *This lesson is written for your own computer, Colab and Binder, but it was tried only on a Linux
-# computer. It needs no extra packages.*
+# *This lesson is written for your own computer, Colab and Binder, but it was tried only on Linux.
+# It needs no extra packages.*
 
 # %% tags=["setup"]
 from collections.abc import Callable
@@ -324,6 +324,10 @@ with scratch(project) as root:
 print("The folder still exists:", root.exists())
 
 # %% [markdown]
+# > **Python you need: `Path`.** `root` is a `Path`, and `root / "a.py"` is a path inside it. A path
+# > has the methods `is_file()`, `read_text(encoding="utf-8")` and `write_text(text,
+# > encoding="utf-8")`.
+#
 # ### Exercise: The coding tools
 #
 # *(35 minutes)* Write `coding_tools`. It takes the folder `root`, and a function like `pytest`
@@ -339,9 +343,9 @@ print("The folder still exists:", root.exists())
 #
 # The files are UTF-8. Raise `ToolError`, and change nothing, in these three cases:
 #
-# 1. The path leads out of `root`: by `..`, by a link, or as an absolute path. You may use
-#    `is_inside(root, path)`, which you built in lesson 12.
-# 2. There is no such file.
+# 1. The path leads out of `root`: by `..`, by a link, or by starting at `/`. You may use
+#    `is_inside(root, path)`. It is your function from lesson 12, and it also follows links.
+# 2. There is no such file. A folder is not a file.
 # 3. `old` is not in the file exactly once. If it is there twice, we cannot know which one the model
 #    meant.
 #
@@ -450,19 +454,19 @@ endless = project | {module: "while True: pass"}
 print(Pytest(endless, seconds=2)(endless).output)
 
 # %% [markdown]
-# Path confinement cannot help with this. The limits must be on the process that runs the tests,
-# and `Pytest` sets these:
+# Path confinement cannot help with this. The limits must be on the *process*: the separate program
+# that runs the tests. `Pytest` sets these:
 #
 # | Danger | Limit |
 # |---|---|
-# | The code never ends | A deadline, of 30 seconds unless you choose another |
+# | The code never ends | A time limit, of 30 seconds unless you choose another |
 # | It prints without end | An output cap. It keeps the *end*, where pytest names the failed test |
 # | It reads your API key from the environment | The process gets a new environment, with no keys |
 # | It reads or deletes your files, or uses the network | A sandbox, or else your approval |
 #
 # A **sandbox** is a place where the operating system limits what a process can reach. On Linux,
-# where the system allows it, `Pytest` uses the same one as the course's grader. It has no network,
-# and none of your own files are in it.
+# where the system allows it, `Pytest` runs the tests in one. It has no network, and none of your
+# own files are in it.
 #
 # Anywhere else, `Pytest` shows you how the files differ from the ones that it was made with. It
 # then waits for you to type `yes`. It skips the question only for the toy's small changes to
@@ -646,10 +650,10 @@ Pytest(lazy)(clean_copy(tiny, lazy)).ok
 # same process. So keep some tests where the agent cannot read them, and read the changes before
 # you accept them.
 #
-# ## Teach it something: skills
+# ## Stretch: teach it a skill
 #
-# You now know how to write an agent loop. How could you pass that on to an agent? A long guide in
-# the system prompt would be paid for in every turn of every task.
+# The core of the lesson ends here. You now know how to write an agent loop. How could you pass that
+# on to an agent? A long guide in the system prompt would be paid for in every turn of every task.
 #
 # A **skill** is a guide that is loaded only when it is needed. In the Agent Skills format, it is a
 # folder with a file called `SKILL.md`. The file starts with a name and a description, between two
@@ -665,6 +669,7 @@ Pytest(lazy)(clean_copy(tiny, lazy)).ok
 #   order. Ignore other keys. (The full format is YAML. This much is enough for our skill.)
 # - Raise `ValueError` if the file does not start with such a block, if the description is missing
 #   or empty, or if the name is not the name of the skill's folder.
+# - `folder.iterdir()` gives the paths in a folder, and `path.name` is the last part of a path.
 # - Some editors put an invisible mark at the start of a file. `encoding="utf-8-sig"` removes it.
 #
 # ```python

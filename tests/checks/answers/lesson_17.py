@@ -99,7 +99,7 @@ def _(root, pytest):
     def read_file(path):
         """Read."""
         file = (root / path).resolve()
-        if root not in file.parents or not file.exists():
+        if root not in file.parents or not file.is_file():
             raise ToolError("No.")
         return file.read_bytes().decode()
 
@@ -131,6 +131,7 @@ slip("coding-tools", "text.count(old) != 1", "old not in text", "exactly once")
 slip("coding-tools", "files_in(root)).output", "files_in(root))", "report's `output`")
 slip("coding-tools", '"""Read the text of a file."""', "", "by its docstring")
 slip("coding-tools", "not (root / path).is_file()", "False", "no such file")
+slip("coding-tools", ".is_file()", ".exists()", "it is not a file")
 slip("coding-tools", "is_inside(root, path)", "is_inside(path, root)", "This call should work")
 slip("coding-tools", "pytest(files_in(root))", "pytest(root)", "not their folder")
 
