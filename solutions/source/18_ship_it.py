@@ -5,15 +5,16 @@
 # Your agent works in a notebook. Now a colleague says, "Can my program call it?" From that day it
 # runs while nobody is watching, on a real database and a real network. What has to change?
 #
-# The loop does not. In this lesson you make three tools safe to leave alone, and write a test that
-# tells you when the agent gets worse. You leave with a small project of your own to keep.
+# The loop does not. In this lesson you make a tool safe to call twice, and write a test that tells
+# you when the agent gets worse. Then you give the agent a web address. You leave with a small
+# project to keep.
 #
-# *About 70 minutes, with four exercises. The shop is fictional. The database and the servers are
-# real. The model is the toy or a script, so each run shows a mechanism and proves nothing about
-# real models.*
+# *About 45 minutes for two exercises, and 40 more for two stretch sections. It builds on lessons
+# 04, 06, 07 and 12. The shop is fictional, and the database and the servers are real. The model is
+# the toy or a script, so each run shows a mechanism only.*
 #
-# *This lesson is written for your own computer, Colab and Binder, but it was tried only on a Linux
-# computer. It needs no extra packages.*
+# *This lesson is written for your own computer, Colab and Binder, but it was tried only on Linux.
+# It needs no extra packages.*
 
 # %% tags=["setup"]
 import sqlite3
@@ -26,20 +27,17 @@ import httpx2
 from reactkit import AgentLoop, NotAttempted, ToolError, ToyLLM, check, hint
 
 # %% [markdown]
-# ## A question that changes the prices
+# ## A write that happens twice
 #
-# Our agent works in a shop's stockroom. The project that you will take away is called `stockroom`.
-# `use_starter()` lets us import it, and we borrow its sample database. Each call to `sample()`
-# makes a new one, in memory.
+# Our agent works in a shop's stockroom, so the project that you will keep is called `stockroom`. We
+# borrow its database. Each call to `sample()` makes a new one, in memory.
 
 # %%
 from reactkit.course.starter import use_starter
 from reactkit.views import table
 
-use_starter()
+use_starter()  # lets us import the project
 from stockroom import database, evals, web
-
-db = database.sample()
 
 
 def products(db: sqlite3.Connection):
@@ -47,37 +45,320 @@ def products(db: sqlite3.Connection):
     return table([{"Name": name, "Price": price, "Stock": stock} for name, price, stock in rows])
 
 
-products(db)
+products(database.sample())
 
 # %% [markdown]
 # > **Python you need: `sqlite3`.** A SQLite database holds tables, and you talk to it in a language
 # > called SQL. `SELECT` reads rows. `INSERT`, `UPDATE` and `DELETE` change them. `db.execute(sql)`
-# > runs one statement. On its result, `.fetchone()` gives one row as a tuple (or `None`),
-# > `.fetchmany(n)` gives a list of up to `n` rows, and `.fetchall()` gives them all.
+# > runs one statement. On its result, `.fetchone()` gives one row as a tuple, or `None`.
 #
-# Models can write SQL, so one short tool can answer many questions. Its docstring names the tables.
+# We have 4 kettles, and 5 more arrive. A tool adds them to the stock. But on a real network, a
+# reply can be lost on its way back. We make that happen once, so the model reads "Timed out." How
+# many kettles will the database show?
+
+
+# %%
+def deliver_kettles(record: Callable):
+    """Run the agent on a new database, with a tool that loses its first reply."""
+    db, replies = database.sample(), []
+
+    def add_stock(product: str, quantity: int, delivery: str) -> str:
+        """Add a delivery to the stock of a product."""
+        replies.append(record(db, delivery, product, quantity))
+        if len(replies) == 1:
+            raise ToolError("Timed out.")
+        return replies[-1]
+
+    task = 'Add 5 to the stock of "kettle" for delivery DN-1042.'
+    trace = AgentLoop(ToyLLM().client(), [add_stock], protocol="chat").run(task)
+    print("Kettles:", db.execute("SELECT stock FROM products WHERE name = 'kettle'").fetchone()[0])
+    return trace
+
+
+# %%
+def just_add(db: sqlite3.Connection, delivery: str, product: str, quantity: int) -> str:
+    with db:
+        db.execute("UPDATE products SET stock = stock + ? WHERE name = ?", (quantity, product))
+    return f"Delivery {delivery} added {quantity} to {product}."
+
+
+deliver_kettles(just_add)
+
+# %% [markdown]
+# The database says 14 kettles, and the shelf holds 9. A timeout tells you that no reply came. It
+# does not tell you whether the work was done. The model was right to try again, and so the tool
+# must be safe to call again. A write is **idempotent** if doing it twice has the same effect as
+# doing it once.
+#
+# The method is to give each piece of work a name, and to save the names that are done. Such a name
+# is an **idempotency key**. It must be the same on each try, so a call id will not do: a second try
+# is a new call. The number on the delivery note, `DN-1042`, is a good key.
+#
+# > **Python you need: `with` and transactions.** A `with` block runs its indented lines, and then
+# > tidies up, even after an error. The changes inside `with db:` are one **transaction**: they are
+# > all saved at the end of the block, or all undone if it raises.
+# >
+# > Pass values through `?`, as `just_add` does, so that a quote in a name is never read as SQL. One
+# > value is still a tuple, with a comma: `(delivery,)`. After a change, `db.execute(...).rowcount`
+# > is the number of rows that it changed.
+#
+# ### Exercise: A write that is safe to retry
+#
+# *(15 minutes)* Write `record_delivery`. The table `deliveries(id, product, quantity)` holds the
+# deliveries that are done, and no two rows can have the same `id`.
+#
+# | If the delivery is... | then... |
+# |---|---|
+# | new | add its row, add to the stock, and return a sentence that says so |
+# | there, with the same product and quantity | change nothing, and return the same sentence |
+# | there, with other values | change nothing, and raise a `ToolError` |
+# | new, for a product that does not exist | change nothing, and raise a `ToolError` |
+#
+# Either change may fail, so save both or neither. These statements may help. The first changes no
+# row if that `id` is already there.
+#
+# ```sql
+# INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?)
+# SELECT * FROM deliveries WHERE id = ?
+# ```
+#
+# ```python
+# db = database.sample()  # it has 4 kettles
+# record_delivery(db, "DN-1042", "kettle", 5)  # a sentence, and the stock is 9
+# record_delivery(db, "DN-1042", "kettle", 5)  # the same, and it is still 9
+# ```
+
+# %%
+# Exercise: retry-safe-write
+from stockroom.database import record_delivery  # solution
+
+# %%
+check("retry-safe-write", record_delivery)
+
+# %%
+deliver_kettles(record_delivery)
+
+# %% [markdown]
+# The trace is the same, and now the stock is right. The key also protects you when the colleague's
+# program sends its whole request twice.
+#
+# ## Answers for a program
+#
+# Now think of the caller, who will ask about prices and stock. Models can write SQL, so one tool
+# can answer many questions. The project's `run_query` lets it only read. (You can build that
+# function in the first stretch section.)
+#
+# Callers also ask follow-up questions, such as "And its stock?" That has a meaning only if the
+# model still has the earlier messages. `run` starts a new list of messages, and `resume` adds to
+# the old one.
 
 
 # %%
 def query(sql: str) -> list:
     """Read the shop's database with one SQL query. Tables: products(name, price, stock)."""
-    return db.execute(sql).fetchall()
+    return database.run_query(database.sample(), sql)
 
 
-client = ToyLLM().client()
 price = "What is the price of the kettle?"
-AgentLoop(client, [query], protocol="chat").run(price)
+agent = AgentLoop(ToyLLM().client(), [query], protocol="chat")
+print("run:   ", agent.run(price).answer)
+print("resume:", agent.resume("And its stock?").answer)
+print("run:   ", agent.run("And its stock?").answer)
 
 # %% [markdown]
-# That works. Now the colleague's program asks what a kettle *would* cost at half price. We script
-# the model's reply, to show one way in which a model could work that out.
+# The last run began with no messages, so "its" meant nothing, and the toy gave up. A person can see
+# that this reply is a failure. But all three replies are strings, and a program would have to guess
+# from the words. It needs a **structured answer**: named fields, with types.
+#
+# You already have a way to get typed values from a model: a tool call. So we offer a last tool,
+# `final_answer`, whose parameters are the fields. The registry checks its arguments, as it does for
+# any tool, and tells the model if one is missing. A stop condition ends the run when the call
+# succeeds.
+#
+# Here is the project's code. `Conversation.ask` returns the fields as a `Report`. If the model
+# answers in plain text, `ask` reminds it once. `GUARD` is `after_untrusted`, from lesson 12. (If
+# you have named a real model in `REACTKIT_MODEL`, `connect()` gives that one, and your results may
+# differ.)
+
+# %%
+from inspect import getsource
+
+from stockroom.agent import Conversation, final_answer, reported
+
+print(getsource(final_answer), getsource(reported), getsource(Conversation), sep="\n")
+
+# %%
+conversation = Conversation([query])
+for question in [price, "And its stock?", "What is the price of the piano?"]:
+    print(conversation.ask(question))
+
+# %% [markdown]
+# A program can use those. But the registry checks only the *form* of an answer. As in lesson 06,
+# `succeeded=True` is still the model's own claim.
+#
+# ## Does it still work?
+#
+# Next month someone will change the prompt, a tool or the model. To learn whether the agent got
+# worse, you need an eval. Like the one in lesson 04, this one asks questions whose answers we know.
+# A real model can be right on one run and wrong on the next, so we run each case several times. The
+# share of runs that pass is the **pass rate**.
+#
+# ### Exercise: A pass rate
+#
+# *(10 minutes)* Write `pass_rate`. A `case` is a list of `(question, number)` pairs. For each of
+# the `runs`, call `start()` to get a new conversation. Ask it the questions in order, with `report
+# = conversation.ask(question)`.
+#
+# A run passes if, for every question, `report.succeeded` is true and `report.number` is the number
+# in the pair. If `ask` raises an exception, that run fails and the other runs go on. Return the
+# share that passed, from 0 to 1.
+#
+# ```python
+# case = [("What is the price of the lamp?", 45), ("And its stock?", 12)]
+# pass_rate(lambda: Conversation([query]), case, runs=2)  # 1.0
+# ```
+
+# %%
+# Exercise: pass-rate
+from stockroom.evals import pass_rate  # solution
+
+# %%
+check("pass-rate", pass_rate)
+
+# %% [markdown]
+# Here is a change that looks harmless. Someone makes the tool's docstring shorter. The function
+# does just what it did before, so a test of the function still passes. Will the eval pass?
+
+
+# %%
+def tidy_query(sql: str) -> list:
+    """Run SQL."""
+    return query(sql)
+
+
+tidy_query.__name__ = "query"  # so that only the docstring differs
+
+
+def score(tool: Callable, case: list) -> str:
+    return f"{pass_rate(lambda: Conversation([tool]), case, runs=2):.0%}"
+
+
+# %%
+table(
+    [
+        {"Case": name, "Before": score(query, case), "After": score(tidy_query, case)}
+        for name, case in evals.CASES.items()
+    ]
+)
+
+# %% [markdown]
+# The model no longer knows which tables there are. Only a test of the whole agent could see that.
+# (The toy gives up, and it does the same on every run. A real model might guess the names.)
+#
+# An eval helps only if it is run, so it belongs with your other tests. The project uses pytest, a
+# program that runs each function whose name starts with `test_`. Such a test fails if an `assert`
+# in it is false. The first line here tells pytest to run the test once for each case:
+#
+# ```python
+# @pytest.mark.parametrize("name", CASES)
+# def test_the_agent_passes(name, tools):
+#     assert pass_rate(lambda: Conversation(tools), CASES[name], runs=1) == 1
+# ```
+#
+# The next cell copies the project to a temporary folder, and runs that test there.
+
+# %%
+import re
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from reactkit.course.starter import copy_starter
+
+with TemporaryDirectory() as folder:
+    copy_starter(Path(folder))
+    command = [sys.executable, "-m", "pytest", "-rA", "--color=no", "-k", "the_agent_passes"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+print(*re.findall(r"^(?:PASSED|FAILED|ERROR) .*", done.stdout, re.M), sep="\n")
+
+# %% [markdown]
+# ## The colleague calls
+#
+# The last piece is an **endpoint**: a web address to which a program sends a request. Ours takes a
+# question as JSON, calls `Conversation.ask`, and returns the report. It also returns a name for the
+# conversation, which the caller sends back with a follow-up.
+#
+# `serving` runs it on **loopback**, the address `127.0.0.1`, which only this machine can reach. The
+# indented lines are the colleague's program. It uses `httpx2`, a library for web requests, and it
+# knows nothing about agents.
+
+# %%
+from stockroom.server import make_app
+
+from reactkit.loopback import serving
+
+# trust_env=False: ignore this machine's network settings
+with serving(make_app([query])) as url, httpx2.Client(timeout=60, trust_env=False) as http:
+    first = http.post(f"{url}/ask", json={"question": price}).json()
+    follow_up = {"question": "And its stock?", "conversation": first["conversation"]}
+    second = http.post(f"{url}/ask", json=follow_up).json()
+    print("The kettles in stock are worth", first["number"] * second["number"])
+
+    mistake = http.post(f"{url}/ask", json={"question": ""})
+    print(mistake.status_code, mistake.json())
+
+# %% [markdown]
+# The program could multiply two of the agent's answers, because they came as numbers. Its empty
+# question was refused with a reason, before any model was asked.
+#
+# ## Take it with you
+#
+# Run this in a terminal. In Colab, run it in a cell with `!` in front, and download the folder.
+#
+# ```sh
+# reactkit starter my-agent
+# ```
+#
+# The new folder holds all that you have seen here, and a tool that reads web pages. Its `README.md`
+# says how to install it. It uses the toy until you name a real model in the environment variable
+# `REACTKIT_MODEL`. Do that, and run `stockroom eval`. Then replace the shop with something that you
+# need.
+#
+# It still has limits, and you know what to do about each of them:
+#
+# | Limit | What to do |
+# |---|---|
+# | The endpoint has no login | Keep it on loopback until you check who is calling |
+# | Once it has read a web page, `GUARD` refuses any write | Ask a person instead (lesson 12) |
+# | A long conversation costs more with each turn | Add a context policy (lesson 10) |
+# | A wrong answer leaves no record | Save each trace to a file. Make each failure an eval |
+#
+# ## Stretch: a query that changes the prices
+#
+# The core of the lesson ends here. Each stretch section builds one more of the project's tools,
+# with limits that make it safe to leave alone.
+#
+# Why did `query` need `run_query`? Here is the same tool without it. The colleague asks what a
+# kettle *would* cost at half price. We script the model's reply, to show one way in which a model
+# could work that out.
 
 # %%
 from reactkit.toy import ScriptedLLM
 
+db = database.sample()
+
+
+def any_query(sql: str) -> list:
+    """Read the shop's database with one SQL query. Tables: products(name, price, stock)."""
+    return db.execute(sql).fetchall()  # all the rows
+
+
+# %%
 halve = "UPDATE products SET price = price / 2 RETURNING name, price"
-script = ScriptedLLM([f'Action: query("{halve}")', "Final Answer: It would cost 15."])
-print(AgentLoop(script.client(), [query]).run("What would the kettle cost at half price?").answer)
+script = ScriptedLLM([f'Action: any_query("{halve}")', "Final Answer: It would cost 15."])
+agent = AgentLoop(script.client(), [any_query])
+print(agent.run("What would the kettle cost at half price?").answer)
 products(db)
 
 # %% [markdown]
@@ -94,7 +375,7 @@ products(db)
 #   runs. `g` returns `True` to stop the statement.
 #
 # This authorizer allows everything, and prints each read and update. Its first argument is the
-# action. The others are details, such as the table and the column.
+# action. `*details` collects the other four, such as the table and the column.
 
 # %%
 ACTIONS = {sqlite3.SQLITE_READ: "read", sqlite3.SQLITE_UPDATE: "update"}
@@ -108,14 +389,14 @@ def watch(action: int, *details: str | None) -> int:
 
 db = database.sample()
 db.set_authorizer(watch)
-rows = query("WITH unused AS (SELECT 1) UPDATE products SET price = price / 2")
+rows = any_query("WITH unused AS (SELECT 1) UPDATE products SET price = price / 2")
 
 # %% [markdown]
 # The first word hid the update from us, but not from SQLite.
 #
-# ### Exercise: A query that can only read
+# ### ✦ Exercise: A query that can only read
 #
-# *(10 minutes)* Write `run_query`. It returns the rows of `sql`, as a list of tuples. The
+# *(12 minutes)* Write `run_query`. It returns the rows of `sql`, as a list of tuples. The
 # connection `db` is for this one query, so you need not undo what you set on it.
 #
 # 1. Allow only four actions: `sqlite3.SQLITE_SELECT`, `sqlite3.SQLITE_READ`,
@@ -125,7 +406,8 @@ rows = query("WITH unused AS (SELECT 1) UPDATE products SET price = price / 2")
 #    The difference between two readings is the number of seconds that have passed.
 # 3. A query that is denied, stopped or badly written raises `sqlite3.Error`, perhaps only when you
 #    fetch its rows. Raise a `ToolError` instead, with that error's text in it.
-# 4. If there are more than `max_rows` rows, raise a `ToolError`. Do not fetch them all to find out.
+# 4. If there are more than `max_rows` rows, raise a `ToolError`. Do not fetch them all to find out:
+#    `.fetchmany(n)` gives a list of up to `n` rows.
 #
 # ```python
 # run_query(database.sample(), "SELECT price FROM products WHERE name = 'mug'")  # [(6,)]
@@ -141,17 +423,15 @@ check("read-only-query", run_query)
 
 # %% [markdown]
 # Here is the update again, and then a query that counts without end. The helper `attempt` prints a
-# tool's result or its error. It hides port numbers, which will change on each run.
+# tool's result or its error.
+
 
 # %%
-import re
-
-
 def attempt(tool: Callable, *args: object, **kwargs: object) -> None:
     try:
         print(tool(*args, **kwargs))
     except ToolError as error:
-        print("Error:", re.sub(r":\d{4,5}\b", ":PORT", str(error)))
+        print("Error:", re.sub(r":\d{4,5}\b", ":PORT", str(error)))  # a port differs on each run
 
 
 endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
@@ -161,11 +441,10 @@ attempt(run_query, database.sample(), halve)
 attempt(run_query, database.sample(), endless, seconds=0.1)
 
 # %% [markdown]
-# ## A page that leads somewhere else
+# ## Stretch: a page that leads somewhere else
 #
-# The agent should also read the supplier's web site. We make two small sites to try this on. One is
-# the supplier. The other is our office, which the agent must never read. Both use **loopback**, the
-# address `127.0.0.1`, which only this machine can reach.
+# The agent should also read the supplier's web site. We make two small sites to try this on, both
+# on loopback. One is the supplier. The other is our office, which the agent must never read.
 #
 # You need not study this cell. The supplier's page `/offers` answers with a **redirect**: "what you
 # want is at this other address". Its page `/slow` sends one dot at a time.
@@ -177,8 +456,6 @@ from contextlib import contextmanager
 from starlette.applications import Starlette
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
-
-from reactkit.loopback import serving
 
 
 async def dots():
@@ -201,8 +478,7 @@ def supplier_site():
 
 
 # %% [markdown]
-# The library `httpx2` sends web requests. (`trust_env=False` makes it ignore this machine's network
-# settings.) This tool checks the address before it sends anything. What will `/offers` give?
+# This tool checks the address before it sends anything. What will `/offers` give?
 
 
 # %%
@@ -234,7 +510,7 @@ for url in ["https://supplier.example/news", "https://supplier.example@office.ex
 # > empty bytes. `+` and `len` work as they do for strings. `data.decode(encoding)` turns bytes into
 # > a string. One letter can take several bytes, so join the chunks before you decode them.
 #
-# ### Exercise: A fetch that stays on the list
+# ### ✦ Exercise: A fetch that stays on the list
 #
 # *(15 minutes)* Write `fetch`. It returns the text of the page at `url`. Here `client` is a web
 # client, not a model's client, and `allowed` holds origins like the two above. Send each request
@@ -282,310 +558,46 @@ with supplier_site() as site, httpx2.Client(trust_env=False) as http:
 # cannot help, because the loop checks it only between turns.
 #
 # We need a **deadline**: one limit for the whole job. The project's `fetch_in_time` runs `fetch` in
-# a second thread. It waits for `seconds`, and then closes the connection.
+# the background. It waits for `seconds`, and then closes the connection.
 
 # %%
 with supplier_site() as site:
     attempt(web.fetch_in_time, f"{site}/slow", {site}, seconds=0.5)
 
 # %% [markdown]
-# **Web search plugs in here.** A search service is one more HTTP call, to one fixed origin. Wrap it
+# **Web search plugs in here.** A search service is one more request, to one fixed origin. Wrap it
 # in a function `web_search(query: str)` that returns a few titles and addresses, and add that to
 # the list of tools. The project marks the place in `tools.py`. Your code reads the service's key
 # from the environment, so the model never sees it. Strangers write the results, so they may hold a
 # prompt injection, as in lesson 12.
 #
-# ## A write that happens twice
-#
-# A timeout brings a new problem. It tells you that no reply came. It does not tell you whether the
-# work was done. Here a tool adds a delivery to the stock, and its first reply is lost on the way
-# back. We have 4 kettles, and 5 arrive.
-
-
-# %%
-def deliver_kettles(record: Callable):
-    """Run the agent on a new database, with a tool that loses its first reply."""
-    db, replies = database.sample(), []
-
-    def add_stock(product: str, quantity: int, delivery: str) -> str:
-        """Add a delivery to the stock of a product."""
-        replies.append(record(db, delivery, product, quantity))
-        if len(replies) == 1:
-            raise ToolError("Timed out.")
-        return replies[-1]
-
-    task = 'Add 5 to the stock of "kettle" for delivery DN-1042.'
-    trace = AgentLoop(client, [add_stock], protocol="chat").run(task)
-    print("Kettles:", db.execute("SELECT stock FROM products WHERE name = 'kettle'").fetchone()[0])
-    return trace
-
-
-# %%
-def just_add(db: sqlite3.Connection, delivery: str, product: str, quantity: int) -> str:
-    with db:
-        db.execute("UPDATE products SET stock = stock + ? WHERE name = ?", (quantity, product))
-    return f"Delivery {delivery} added {quantity} to {product}."
-
-
-deliver_kettles(just_add)
-
-# %% [markdown]
-# The database says 14 kettles, and the shelf holds 9. The model was right to try again, and so the
-# tool must be safe to call again. A write is **idempotent** if doing it twice has the same effect
-# as doing it once.
-#
-# The method is to give each piece of work a name, and to save the names that are done. Such a name
-# is an **idempotency key**. It must be the same on each try, so a call id will not do: a second try
-# is a new call. The number on the delivery note, `DN-1042`, is a good key.
-#
-# > **Python you need: transactions.** The changes inside `with db:` are one **transaction**. They
-# > are all saved at the end of the block. If the block raises, they are all undone. Pass values
-# > through `?`, as `just_add` does, so that a quote in a name is never read as SQL. One value is
-# > still a tuple, with a comma: `(delivery,)`. After a change, `db.execute(...).rowcount` is the
-# > number of rows that it changed.
-#
-# ### Exercise: A write that is safe to retry
-#
-# *(12 minutes)* Write `record_delivery`. The table `deliveries(id, product, quantity)` holds the
-# deliveries that are done, and no two rows can have the same `id`.
-#
-# | If the delivery is... | then... |
-# |---|---|
-# | new | add its row, add to the stock, and return a sentence that says so |
-# | there, with the same product and quantity | change nothing, and return the same sentence |
-# | there, with other values | change nothing, and raise a `ToolError` |
-# | new, for a product that does not exist | change nothing, and raise a `ToolError` |
-#
-# Either change may fail, so save both or neither. These statements may help. The first changes no
-# row if that `id` is already there.
-#
-# ```sql
-# INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?)
-# SELECT * FROM deliveries WHERE id = ?
-# ```
-#
-# With 4 kettles in stock:
-#
-# ```python
-# record_delivery(db, "DN-1042", "kettle", 5)  # a sentence, and the stock is 9
-# record_delivery(db, "DN-1042", "kettle", 5)  # the same, and it is still 9
-# ```
-
-# %%
-# Exercise: retry-safe-write
-from stockroom.database import record_delivery  # solution
-
-# %%
-check("retry-safe-write", record_delivery)
-
-# %%
-deliver_kettles(record_delivery)
-
-# %% [markdown]
-# The trace is the same, and now the stock is right. The key also protects you when the colleague's
-# program sends its whole request twice.
-#
-# ## Answers for a program
-#
-# The tools are ready. Now think of the caller. People ask follow-up questions, such as "And its
-# stock?" That has a meaning only if the model still has the earlier messages. `run` starts a new
-# list of messages, and `resume` adds to the old one.
-
-
-# %%
-def query(sql: str) -> list:
-    """Read the shop's database with one SQL query. Tables: products(name, price, stock)."""
-    return database.run_query(database.sample(), sql)
-
-
-agent = AgentLoop(client, [query], protocol="chat")
-print("run:   ", agent.run(price).answer)
-print("resume:", agent.resume("And its stock?").answer)
-print("run:   ", agent.run("And its stock?").answer)
-
-# %% [markdown]
-# The last run began with no messages, so "its" meant nothing, and the toy gave up. A person can see
-# that this reply is a failure. But all three replies are strings, and a program would have to guess
-# from the words. It needs a **structured answer**: named fields, with types.
-#
-# You already have a way to get typed values from a model: a tool call. So we offer a last tool,
-# whose parameters are the fields, and stop when it is called. The registry checks its arguments, as
-# it does for any tool, and tells the model if a field is missing. That check is called
-# *validation*. In the project's code below, `Conversation.ask` returns those fields as a `Report`.
-# If the model answers in plain text, `ask` reminds it once.
-
-# %%
-from inspect import getsource
-
-from stockroom.agent import Conversation, final_answer, reported
-
-print(getsource(final_answer), getsource(reported), getsource(Conversation), sep="\n")
-
-# %%
-conversation = Conversation([query])
-for question in [price, "And its stock?", "What is the price of the piano?"]:
-    print(conversation.ask(question))
-
-# %% [markdown]
-# A program can use those. But validation checks only the *form* of an answer. `succeeded=True` is
-# still the model's own claim.
-#
-# `Conversation` gets its model from `connect()`. If you have set `REACTKIT_MODEL`, it talks to that
-# model, and your results may differ from the text.
-#
-# ## Does it still work?
-#
-# Next month someone will change the prompt, a tool or the model. To learn whether the agent got
-# worse, you need an eval. Like the one in lesson 04, this one asks questions whose answers we know.
-# A real model can be right on one run and wrong on the next, so we run each case several times. The
-# share of runs that pass is the **pass rate**.
-#
-# ### Exercise: A pass rate
-#
-# *(8 minutes)* Write `pass_rate`. A `case` is a list of `(question, number)` pairs. For each of the
-# `runs`, call `start()` to get a new conversation. Ask it the questions in order, with
-# `report = conversation.ask(question)`.
-#
-# A run passes if, for every question, `report.succeeded` is true and `report.number` is the number
-# in the pair. If `ask` raises an exception, that run fails and the other runs go on. Return the
-# share that passed, from 0 to 1.
-#
-# ```python
-# case = [("What is the price of the lamp?", 45), ("And its stock?", 12)]
-# pass_rate(lambda: Conversation([query]), case, runs=2)  # 1.0
-# ```
-
-# %%
-# Exercise: pass-rate
-from stockroom.evals import pass_rate  # solution
-
-# %%
-check("pass-rate", pass_rate)
-
-# %% [markdown]
-# Here is a change that looks harmless. Someone makes the tool's docstring shorter. The function
-# does just what it did before, so a test of the function still passes. Will the eval pass?
-
-
-# %%
-def tidy_query(sql: str) -> list:
-    """Run SQL."""
-    return query(sql)
-
-
-def score(tool: Callable, case: list) -> str:
-    return f"{pass_rate(lambda: Conversation([tool]), case, runs=2):.0%}"
-
-
-# %%
-table(
-    [
-        {"Case": name, "Before": score(query, case), "After": score(tidy_query, case)}
-        for name, case in evals.CASES.items()
-    ]
-)
-
-# %% [markdown]
-# The model no longer knows which tables there are. Only a test of the whole agent could see that.
-# (The toy gives up, and it does the same on every run. A real model might guess the names.)
-#
-# An eval helps only if it is run, so it belongs with your other tests. The project uses pytest, a
-# program that runs each function whose name starts with `test_`. The first line here tells pytest
-# to run the test once for each case:
-#
-# ```python
-# @pytest.mark.parametrize("name", CASES)
-# def test_the_agent_passes(name, tools):
-#     assert pass_rate(lambda: Conversation(tools), CASES[name], runs=1) == 1
-# ```
-#
-# Let us copy the project to a temporary folder, and run that test there.
-
-# %%
-import subprocess
-import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from reactkit.course.starter import copy_starter
-
-with TemporaryDirectory() as folder:
-    copy_starter(Path(folder))
-    command = [sys.executable, "-m", "pytest", "-rA", "--color=no", "-k", "the_agent_passes"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
-print(*re.findall(r"^(?:PASSED|FAILED|ERROR) .*", done.stdout, re.M), sep="\n")
-
-# %% [markdown]
-# ## The colleague calls
-#
-# The last piece is an **endpoint**: an address to which a program sends a request, and from which
-# it gets a reply. Ours takes a question as JSON, calls `Conversation.ask`, and returns the report.
-# It also returns a name for the conversation, which the caller sends back with a follow-up.
-#
-# Everything inside the `with` block is the colleague's program. It knows nothing about agents.
-
-# %%
-from stockroom.server import make_app
-
-with serving(make_app([query])) as url, httpx2.Client(timeout=60, trust_env=False) as http:
-    first = http.post(f"{url}/ask", json={"question": price}).json()
-    follow_up = {"question": "And its stock?", "conversation": first["conversation"]}
-    second = http.post(f"{url}/ask", json=follow_up).json()
-    print("The kettles in stock are worth", first["number"] * second["number"])
-
-    mistake = http.post(f"{url}/ask", json={"question": ""})
-    print(mistake.status_code, mistake.json())
-
-# %% [markdown]
-# Can the colleague's program call your agent? Yes, it just did.
-#
-# ## Take it with you
-#
-# Run this in a terminal. In Colab, run it in a cell with `!` in front, and download the folder.
-#
-# ```sh
-# reactkit starter my-agent
-# ```
-#
-# The new folder holds the course's version of your four functions, the endpoint and the tests. Its
-# `README.md` says how to install it. To move it to a real model, set one environment variable,
-# `REACTKIT_MODEL`, and run `stockroom eval`. Then replace the shop with something that you need.
-#
-# It still has limits, and you know what to do about each of them:
-#
-# | Limit | What to do |
-# |---|---|
-# | The endpoint has no login | Keep it on loopback until you check who is calling |
-# | A web page could tell the model to record a delivery | Add an approval gate (lesson 12) |
-# | A long conversation costs more with each turn | Add a context policy (lesson 10) |
-# | A wrong answer leaves no record | Save each trace (lesson 13). Make each failure an eval |
-#
 # ## Recap
 #
-# - A limit belongs in the tool's code. The prompt can only ask.
-# - Limit what a tool may touch, how much it may return, and how long it may take in all.
+# Can your colleague's program call the agent? Yes, and you did not touch the loop.
+#
 # - After a timeout, the work may have been done. Give each write a key.
-# - Give a program typed fields, and test the whole agent on questions with known answers.
+# - Give a program typed fields, and not a sentence.
+# - Test the whole agent on questions with known answers, each time that anything changes.
+# - From the stretch: limit what a tool may touch, how much it may return, and how long it may take.
 #
 # This is the end of the course. In lesson 01 you wrote ten lines: ask, parse, run, append. Since
-# then the text has become tool calls, the thoughts have moved to a channel of their own, and the
-# tools have become real. Those four steps are still what runs behind your endpoint.
+# then the text has become tool calls, the history has been kept short, and the tools have become
+# real. Those four steps are still what runs behind your endpoint.
 #
 # **The loop never changes. Only what travels through it does.**
 
 # %% [markdown] tags=["quiz"]
-# 1. A tool's docstring says "Only for SELECT queries". What stops a model from sending `DELETE`?
-#    - [x] Nothing, unless the code refuses it :: A docstring is part of the prompt. It asks, and it
-#      enforces nothing.
-#    - [ ] The schema, which is made from the docstring :: The schema says only that `sql` is a
-#      string.
-#    - [ ] The model's service :: The service returns the call. It does not run the SQL.
-# 2. A site sends one byte each second, for ever. Your client has `timeout=5`. What happens?
-#    - [x] The tool goes on reading for hours :: No single wait reaches five seconds. You need a
-#      deadline for the whole request.
-#    - [ ] The request fails after five seconds :: That timeout starts again each time that bytes
-#      arrive.
-#    - [ ] The turn budget ends the run :: The budget counts turns, and this turn has not ended.
+# 1. A tool that sends a payment returns "Timed out." What do you know?
+#    - [x] Only that no reply came :: The payment may or may not have been made. A key makes it safe
+#      to try again.
+#    - [ ] That nothing was paid :: Our first five kettles were added, and only the reply was lost.
+#    - [ ] That it was paid :: The request itself may have been lost.
+# 2. A report says `succeeded=True` and `number=30`. What has the registry checked?
+#    - [x] That both fields have the right type :: The values are still the model's claims. An eval
+#      compares them with known answers.
+#    - [ ] That the task was done :: The model fills in `succeeded` itself.
+#    - [ ] That the number 30 came from a tool's result :: The registry sees one call, and not the
+#      history.
 # 3. Which is a good idempotency key for a payment?
 #    - [x] The number of the bill that it pays :: It is the same on each try, and different for each
 #      payment.
