@@ -14,7 +14,7 @@ from reactkit.agent.observation import describe_error
 from reactkit.views.card import Line, Section, card
 from reactkit.views.trace import ending, trace_sections
 from reactkit.views.view import View
-from reactkit.views.widget import Widget, button, row
+from reactkit.views.widget import Widget, button, panel, row
 
 WAITING = "This call has not run. It will run only if you allow it."
 STALE = "That call is no longer waiting, so your click did nothing."
@@ -31,8 +31,8 @@ def approval_box(agent: AgentLoop, gate: ApprovalGate) -> Widget:
 class _Desk:
     def __init__(self, agent: AgentLoop, gate: ApprovalGate) -> None:
         self.agent, self.gate = agent, gate
-        self.screen, self.controls = ipywidgets.HTML(), row()
-        self.box = ipywidgets.VBox([self.screen, self.controls])
+        self.screen, self.controls = ipywidgets.HTML(), row().add_class("reactkit-once")
+        self.box = panel(self.screen, self.controls)
         self.decided_at = float("-inf")
         self.draw()
 
@@ -50,7 +50,7 @@ class _Desk:
         self.controls.children = ()
         if request := self.gate.pending(self.agent):
             # New buttons for each request, so that a late click cannot answer the next one.
-            refuse, allow = button("Refuse"), button("Allow this call once", "warning")
+            refuse, allow = button("Refuse"), button("Allow this call once")
             refuse.on_click(lambda _: self.decide(request, allow=False))
             allow.on_click(lambda _: self.decide(request, allow=True))
             self.controls.children = (refuse, allow)

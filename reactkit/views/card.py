@@ -50,10 +50,6 @@ def card_text(sections: Sequence[Section], status: str, figures: str) -> str:
     return printable("\n\n".join(filter(None, parts)))
 
 
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
-
-
 def _width(texts: Iterable[str], per_letter: float) -> float:
     """About how many ems a column needs, so that its lines start at the same place."""
     return round(min(max(map(len, texts), default=0), 20) * per_letter + 0.3, 1)

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 import ipywidgets
-from markupsafe import Markup
 
 from reactkit.views.layout import as_view, titled
 from reactkit.views.view import View, printable, render
-from reactkit.views.widget import Widget, button, row
+from reactkit.views.widget import Widget, button, panel, row
 
 
 def knock_out(choices: Mapping[str, tuple[str, object]], prompt: str = "Take away:") -> Widget:
@@ -28,11 +27,10 @@ def knock_out(choices: Mapping[str, tuple[str, object]], prompt: str = "Take awa
         control.on_click(lambda _, label=label: pick(label))
     pick(next(iter(views)))
 
-    heading = ipywidgets.HTML(render("heading", text=prompt))
-    folds = {label: Markup(view.html) for label, view in views.items()}
+    heading = ipywidgets.HTML(render("folds", prompt=prompt, folds={}))
     texts = [printable(prompt), *(titled(label, view) for label, view in views.items())]
-    box = ipywidgets.VBox([heading, row(*buttons.values()), screen])
-    return Widget(render("folds", prompt=prompt, folds=folds), "\n\n".join(texts), box)
+    box = panel(heading, row(*buttons.values()), screen)
+    return Widget(render("folds", prompt=prompt, folds=views), "\n\n".join(texts), box)
 
 
 def _captioned(caption: str, thing: object) -> View:

@@ -8,37 +8,34 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from reactkit.views.figure import plot
-from reactkit.views.view import number_text
+from reactkit.views.chart import Chart
+from reactkit.views.figure import INK, plot
+from reactkit.views.view import number_text, shortened
 
-COLOURS = ["#2f74d0", "#d9731a", "#1e9463", "#a855b5", "#666666"]
+COLOURS = ["#3870c4", "#c4661a", "#1e8a5e", "#9a52a8", INK]
 HATCHES = ["", "///", "...", "xxx", "\\\\\\"]
 MARKERS = ["o", "s", "^", "D", "v"]
 DASHES = ["-", "--", "-.", ":"]
 
 
-def bars(
-    series: Mapping[str, Mapping[str, float]], xlabel: str, ylabel: str, title: str, alt: str
-) -> None:
+def bars(series: Mapping[str, Mapping[str, float]], chart: Chart) -> None:
     groups = list(dict.fromkeys(group for values in series.values() for group in values))
-    with plot(title, alt) as axes:
+    with plot(chart) as axes:
         width, handles = 0.72 / len(series), []
         for n, (values, look) in enumerate(zip(series.values(), _fills(), strict=False)):
             shift = (n - (len(series) - 1) / 2) * width
             places = [groups.index(group) + shift for group in values]
             handles.append(axes.bar(places, list(values.values()), width, **look))
             axes.bar_label(handles[-1], list(map(number_text, values.values())), padding=2)
-        names = [fill(str(group), max(8, 64 // len(groups))) for group in groups]
+        names = [fill(str(group), max(8, 52 // len(groups))) for group in groups]
         axes.set_xticks(range(len(groups)), names)
         axes.margins(y=0.12)
         _value_axis(axes, [n for values in series.values() for n in values.values()])
-        _label(axes, xlabel, ylabel, handles, list(series))
+        _legend(axes, handles, list(series))
 
 
-def turns(
-    series: Mapping[str, Sequence[float]], xlabel: str, ylabel: str, title: str, alt: str
-) -> None:
-    with plot(title, alt) as axes:
+def turns(series: Mapping[str, Sequence[float]], chart: Chart, limit: float | None) -> None:
+    with plot(chart) as axes:
         handles = []
         looks = zip(cycle(COLOURS), cycle(MARKERS), cycle(DASHES))
         for values, (colour, marker, dashes) in zip(series.values(), looks, strict=False):
@@ -52,18 +49,20 @@ def turns(
                 markevery=every,
                 clip_on=False,
             )
+        if limit is not None:
+            axes.axhline(limit, color=INK, linewidth=1, linestyle="--")
+            words = f"Limit: {number_text(limit)}"
+            axes.annotate(words, (1, limit), (0, 4), textcoords="offset points")
         axes.xaxis.set_major_locator(_whole_ticks())
         everything = [n for values in series.values() for n in values]
         axes.set_ylim(bottom=min(0, *everything))
         _value_axis(axes, everything)
-        _label(axes, xlabel, ylabel, handles, list(series))
+        _legend(axes, handles, list(series))
 
 
-def timeline(
-    runs: Mapping[str, Sequence[tuple[str, float, float]]], xlabel: str, title: str, alt: str
-) -> None:
+def timeline(runs: Mapping[str, Sequence[tuple[str, float, float]]], chart: Chart) -> None:
     height = 1.5 + 0.3 * sum(len(run) + 0.6 for run in runs.values())
-    with plot(title, alt, height) as axes:
+    with plot(chart, height) as axes:
         ticks: dict[float, str] = {}
         handles = []
         for run, look in zip(runs.values(), _fills(), strict=False):
@@ -72,15 +71,18 @@ def timeline(
             lengths = [end - start for start, end in zip(starts, ends, strict=True)]
             handles.append(axes.barh(places, lengths, 0.72, starts, **look))
             ticks |= zip(places, calls, strict=True)
-        axes.set_yticks(list(ticks), [c if len(c) <= 32 else f"{c[:31]}…" for c in ticks.values()])
+        axes.set_yticks(list(ticks), [shortened(call, 28) for call in ticks.values()])
         axes.invert_yaxis()
         axes.grid(axis="x")
-        _label(axes, xlabel, "Call", handles, list(runs))
+        _legend(axes, handles, list(runs))
 
 
 def _fills() -> "cycle[dict[str, Any]]":
     pairs = zip(COLOURS, HATCHES, strict=True)
-    return cycle({"color": colour, "hatch": hatch, "edgecolor": "white"} for colour, hatch in pairs)
+    return cycle(
+        {"color": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
+        for colour, hatch in pairs
+    )
 
 
 def _whole_ticks() -> MaxNLocator:
@@ -94,7 +96,9 @@ def _value_axis(axes: Axes, values: Sequence[float]) -> None:
     axes.grid(axis="y")
 
 
-def _label(axes: Axes, xlabel: str, ylabel: str, handles: list[Any], names: list[str]) -> None:
-    axes.set(xlabel=xlabel, ylabel=ylabel)
+def _legend(axes: Axes, handles: list[Any], names: list[str]) -> None:
     if len(names) > 1:
-        axes.figure.legend(handles, names, loc="outside lower center", ncols=min(len(names), 3))
+        fits = sum(len(str(name)) + 8 for name in names) <= 68  # letters, on one line
+        axes.figure.legend(
+            handles, names, loc="outside lower center", ncols=len(names) if fits else 2
+        )

@@ -1,34 +1,39 @@
 """A matplotlib figure that has a description, for readers who cannot see it."""
 
-from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from textwrap import fill
 
 import matplotlib.pyplot as plt
-from markupsafe import Markup, escape
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from reactkit.views.chart import Chart
+from reactkit.views.images import picture
 from reactkit.views.view import printable, render
 
-WIDTH = 6.8  # inches
+WIDTH = 6.0  # inches
+# A PNG cannot know the theme. So it has no ground, and an ink that shows on white and on black.
+INK = "#757575"
 STYLE = {
     "text.parse_math": False,
-    "font.size": 10,
-    "axes.titlelocation": "left",
-    "axes.titleweight": "bold",
-    "axes.titlesize": 11,
-    "axes.titlepad": 10,
-    "axes.labelcolor": "#555555",
+    "font.size": 11,
+    "text.color": INK,
+    "xtick.color": INK,
+    "ytick.color": INK,
+    "axes.facecolor": "none",
+    "figure.titleweight": "bold",
+    "figure.titlesize": 11.5,
+    "axes.labelcolor": INK,
     "axes.labelpad": 6,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.edgecolor": "#888888",
+    "axes.edgecolor": INK,
     "axes.axisbelow": True,
-    "grid.color": "#e6e6e6",
+    "grid.color": INK,
+    "grid.alpha": 0.2,
     "legend.frameon": False,
     "hatch.linewidth": 0.8,
 }
@@ -44,25 +49,23 @@ class DescribedFigure(Figure):
         # JupyterLab ignores the alt text of a PNG output, so the PNG also goes inside HTML.
         png = BytesIO()
         self.savefig(png, format="png", dpi=150, metadata={"Software": None})
-        data = Markup(b64encode(png.getvalue()).decode())
-        return render("image", png=data, alt=escape(self.alt), width=round(WIDTH * 96))
+        return render("plot", image=picture(png.getvalue(), self.alt, round(WIDTH * 96)))
 
 
 @contextmanager
-def plot(title: str, alt: str, height: float = 3.4) -> Iterator[Axes]:
-    """Axes to draw on, shown when the block ends. Its own white ground suits any theme."""
+def plot(chart: Chart, height: float = 3.5) -> Iterator[Axes]:
+    """Labelled axes to draw on, shown when the block ends."""
     layout = ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.12)
     # The first figure sets up the notebook's backend, and leaving a style would undo that.
     figure = plt.figure(
-        figsize=(WIDTH, height), facecolor="white", layout=layout, FigureClass=DescribedFigure
+        figsize=(WIDTH, height), facecolor="none", layout=layout, FigureClass=DescribedFigure
     )
     assert isinstance(figure, DescribedFigure)
-    figure.alt = printable(f"{title}. {alt}" if title else alt)
+    figure.alt = printable(". ".join(filter(None, [chart.title, chart.description])))
     try:
         with plt.style.context(["default", STYLE]):
-            axes = figure.add_subplot()
-            axes.set_title(fill(title, 70))
-            yield axes
+            figure.suptitle(fill(chart.title, 58), x=0.02, ha="left")
+            yield figure.add_subplot(xlabel=chart.xlabel, ylabel=chart.ylabel)
             plt.show()
     finally:
         plt.close(figure)

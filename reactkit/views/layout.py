@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from textwrap import indent
 
-from markupsafe import Markup
-
 from reactkit.agent.trace import Trace
 from reactkit.views.messages import show_messages
 from reactkit.views.trace import show_trace
@@ -29,9 +27,8 @@ def as_view(thing: object) -> View:
 def side_by_side(views: Mapping[str, object]) -> View:
     """Views under their titles, in columns. In a narrow window they go one below another."""
     shown = {title: as_view(thing) for title, thing in views.items()}
-    columns = {title: Markup(view.html) for title, view in shown.items()}
     text = "\n\n".join(titled(title, view) for title, view in shown.items())
-    return View(render("columns", columns=columns), text)
+    return View(render("columns", columns=shown), text)
 
 
 def titled(title: str, view: View) -> str:

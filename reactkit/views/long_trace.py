@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reactkit.agent.stopping import outcome
 from reactkit.agent.trace import Trace
 from reactkit.views.card import Section
-from reactkit.views.view import render
+from reactkit.views.view import render, shortened
 
 GIST_CHARS = 110
 LISTED = 12  # turns named in the line that says where the errors or the repeats are
@@ -54,7 +54,7 @@ def long_html(rows: Sequence[Row], status: str, figures: str) -> str:
 def _gist(section: Section) -> str:
     texts = [line.text for line in section.lines if line.kind == "call"]
     text = "; ".join(texts) or section.lines[-1].text
-    return " ".join(text[:GIST_CHARS].split()) + "…" * (len(text) > GIST_CHARS)
+    return " ".join(shortened(text, GIST_CHARS).split())
 
 
 def _listed(turns: Sequence[int]) -> str:

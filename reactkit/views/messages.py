@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from reactkit.views.card import Kind, Line, Section, card, counted
-from reactkit.views.view import View
+from reactkit.views.card import Kind, Line, Section, card
+from reactkit.views.view import View, counted
 
 type Fields = Mapping[str, Any]
 

@@ -1,7 +1,6 @@
 """The reader takes the model's place, with the agent's own prompt, parser and dispatcher."""
 
 import ipywidgets
-from markupsafe import Markup
 
 from reactkit.agent.dispatch import Dispatcher
 from reactkit.agent.errors import NotAttempted
@@ -13,12 +12,13 @@ from reactkit.views.card import Line, Section, card
 from reactkit.views.layout import titled
 from reactkit.views.trace import ending, show_trace, trace_sections
 from reactkit.views.view import View, render
-from reactkit.views.widget import Widget, button, row
+from reactkit.views.widget import Widget, button, panel, row
 
 PROTOCOL = TextProtocol()
 PLACEHOLDER = 'Thought: ...\nAction: tool_name("argument")'
 YOUR_TURN = "You are the model. Write a Thought, and then an Action or a Final Answer."
 NOT_RUNNING = "You are the model. What would you write first? Run this cell to try it."
+AGAIN = "To play once more, press Start again."
 EXAMPLE = "One way to do it"
 
 
@@ -33,7 +33,7 @@ def be_the_model(
     if example is None:
         return Widget(still.html, still.text, game.box)
     run = show_trace(example)
-    fold = render("folds", prompt="", folds={EXAMPLE: Markup(run.html)})
+    fold = render("folds", prompt="", folds={EXAMPLE: run})
     return Widget(still.html + fold, f"{still.text}\n\n{titled(EXAMPLE, run)}", game.box)
 
 
@@ -48,14 +48,15 @@ class _Game:
             description="Your reply",
             placeholder=PLACEHOLDER,
             rows=4,
+            continuous_update=False,  # or Send could overtake the last letters
             layout={"width": "auto", "max_width": "56em"},
         )
         send, restart = button("Send", "primary"), button("Start again")
         send.on_click(lambda _: self.send())
         restart.on_click(lambda _: self.restart())
-        controls = row(send, restart)
+        controls = row(send, restart, ipywidgets.Label("Shift+Enter also sends."))
         controls.layout.margin = "0 0 0 88px"  # under the box, not under its label
-        self.box = ipywidgets.VBox([self.screen, self.typed, controls])
+        self.box = panel(self.screen, self.typed, controls)
         self.draw(YOUR_TURN)
 
     def view(self, status: str) -> View:
@@ -64,7 +65,6 @@ class _Game:
 
     def draw(self, status: str) -> None:
         self.screen.value = self.view(status).html
-        self.typed.disabled = self.trace.stop_reason is not None
 
     def send(self) -> None:
         text = self.typed.value
@@ -81,7 +81,7 @@ class _Game:
             self.typed.value = ""
         if reply.answer is not None:
             self.trace.stop_reason = "finished"
-        self.draw(ending(self.trace) if self.trace.stop_reason else YOUR_TURN)
+        self.draw(f"{ending(self.trace)} {AGAIN}" if self.trace.stop_reason else YOUR_TURN)
 
     def restart(self) -> None:
         self.trace = Trace(self.trace.task)

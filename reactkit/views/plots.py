@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any
 
+from reactkit.views.chart import Chart
 from reactkit.views.view import number_text
 
 if find_spec("matplotlib"):
@@ -17,24 +18,29 @@ def plot_bars(
 ) -> None:
     """Grouped bars, each labelled with its value. A series is `name: {group: value}`."""
     _require_values(series, Mapping, '{"Toy": {"Direct": 2, "ReAct": 9}}')
-    facts = (
-        f"{name}: " + ", ".join(f"{group} {number_text(n)}" for group, n in values.items())
+    facts = {
+        name: [f"{number_text(n)} for {group}" for group, n in values.items()]
         for name, values in series.items()
-    )
-    bars(series, xlabel, ylabel, title, f"Bar chart of {ylabel} by {xlabel}. {'. '.join(facts)}.")
+    }
+    bars(series, _chart("Bar chart", title, xlabel, ylabel, facts))
 
 
 def plot_turns(
-    series: Mapping[str, Sequence[float]], *, ylabel: str, xlabel: str = "Turn", title: str = ""
+    series: Mapping[str, Sequence[float]],
+    *,
+    ylabel: str,
+    xlabel: str = "Turn",
+    title: str = "",
+    limit: float | None = None,
 ) -> None:
-    """One line per series. A series is `name: [value at turn 1, value at turn 2, ...]`."""
+    """One line per series. A series is `name: [value at turn 1, value at turn 2, ...]`.
+
+    A `limit` is drawn as a level line.
+    """
     _require_values(series, Sequence, '{"Whole history": [120, 260, 410]}')
-    facts = (
-        f"{name}: from {number_text(values[0])} at 1 to {number_text(values[-1])} "
-        f"at {len(values)}, highest {number_text(max(values))}"
-        for name, values in series.items()
-    )
-    turns(series, xlabel, ylabel, title, f"Line chart of {ylabel} by {xlabel}. {'. '.join(facts)}.")
+    facts = {name: _course(values, xlabel) for name, values in series.items()}
+    kind = "Line chart" if limit is None else f"Line chart, with a limit at {number_text(limit)}"
+    turns(series, _chart(kind, title, xlabel, ylabel, facts), limit)
 
 
 def plot_timeline(
@@ -45,10 +51,28 @@ def plot_timeline(
 ) -> None:
     """A bar for each call, run above run. A run is `name: [(call, start, end), ...]`."""
     _require_values(runs, Sequence, '{"Together": [("read a.txt", 0, 1.5)]}')
-    # The description holds no times, so a lesson that measures them prints the same each run.
-    facts = (f"{name}: {', '.join(call for call, _, _ in run)}" for name, run in runs.items())
-    alt = f"Timeline of when each call starts and ends. {'. '.join(facts)}."
-    timeline(runs, xlabel, title, alt)
+    facts = {
+        name: [
+            f"{call} from {number_text(start)} to {number_text(end)}" for call, start, end in run
+        ]
+        for name, run in runs.items()
+    }
+    timeline(runs, _chart("Timeline", title, xlabel, "Call", facts))
+
+
+def _chart(
+    kind: str, title: str, xlabel: str, ylabel: str, facts: Mapping[str, list[str]]
+) -> Chart:
+    told = (f"{name}: {'; '.join(parts)}." for name, parts in facts.items())
+    return Chart(
+        title, xlabel, ylabel, " ".join([f"{kind}. X axis: {xlabel}. Y axis: {ylabel}.", *told])
+    )
+
+
+def _course(values: Sequence[float], xlabel: str) -> list[str]:
+    """Where a line starts, where it is highest, and where it ends."""
+    places = sorted({0, values.index(max(values)), len(values) - 1})
+    return [f"{number_text(values[n])} at {xlabel.lower()} {n + 1}" for n in places]
 
 
 def _require_values(series: Mapping[str, Any], kind: type, example: str) -> None:

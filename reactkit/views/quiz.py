@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+OPTION = "cursor: pointer; padding: 2px 0"
+
 
 @dataclass(frozen=True, slots=True)
 class Option:
@@ -24,7 +26,7 @@ def quiz_markdown(questions: Sequence[Question]) -> str:
     """Each option opens to say why it is right or wrong."""
     rng = random.Random(questions[0].text)
     places: list[int] = []
-    parts = ["Choose an answer, then click it to see if you are right."]
+    parts = ["Choose an answer, then open it to see if you are right."]
     for number, question in enumerate(questions, 1):
         options = rng.sample(question.wrong, len(question.wrong))
         # Places are dealt like cards, so that no place is right much more often than another.
@@ -39,7 +41,7 @@ def quiz_markdown(questions: Sequence[Question]) -> str:
 def _option(option: Option, right: bool) -> str:
     mark = "✓ Right." if right else "✗ No."
     return (
-        f"<details><summary>{_inline(option.text)}</summary>"
+        f'<details><summary style="{OPTION}">{_inline(option.text)}</summary>'
         f'<blockquote style="margin: 0.4em 1em"><b>{mark}</b> {_inline(option.explanation)}'
         "</blockquote></details>"
     )

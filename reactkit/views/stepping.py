@@ -7,7 +7,7 @@ import ipywidgets
 from reactkit.agent.trace import Trace
 from reactkit.views.card import card
 from reactkit.views.trace import show_trace, trace_sections
-from reactkit.views.widget import Widget, button, row
+from reactkit.views.widget import Widget, button, panel, row
 
 
 def stepper(trace: Trace) -> Widget:
@@ -32,4 +32,4 @@ def stepper(trace: Trace) -> Widget:
     back.on_click(lambda _: move(-1))
     forward.on_click(lambda _: move(+1))
     move(0)
-    return Widget(whole.html, whole.text, ipywidgets.VBox([row(back, forward, place), screen]))
+    return Widget(whole.html, whole.text, panel(row(back, forward, place), screen))

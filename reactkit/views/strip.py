@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from reactkit.agent.reply import Reply, Usage
 from reactkit.agent.trace import Trace
-from reactkit.views.card import counted
 from reactkit.views.trace import ending
-from reactkit.views.view import View, printable, render
+from reactkit.views.view import View, counted, printable, render
 
 TEXT_BAR = 30  # characters in the longest bar of the plain form
 

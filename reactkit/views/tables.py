@@ -1,12 +1,13 @@
 """Small tables, and the scoreboard of which parser reads which reply."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Literal
 
 from reactkit.agent.errors import NotAttempted
-from reactkit.views.view import View, number_text, printable, render
+from reactkit.views.view import View, number_text, printable, render, shortened
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +60,7 @@ def _mark(parse: Callable[[str], object], reply: str, expected: object) -> Cell:
         return Cell("✗ wrong", "wrong", f"raised {type(error).__name__}")
     if got == expected:
         return Cell("✓ right", "right")
-    shown = repr(got)
-    return Cell("✗ wrong", "wrong", f"gave {shown if len(shown) <= 80 else shown[:79] + '…'}")
+    return Cell("✗ wrong", "wrong", f"gave {shortened(repr(got), 80)}")
 
 
 def _cell(value: object) -> Cell:
@@ -71,6 +71,8 @@ def _cell(value: object) -> Cell:
             return Cell(f"{value:,}", "number")
         case Real():
             return Cell(number_text(float(value)), "number")
+        case str() if re.fullmatch(r"[\d.]+%", value):
+            return Cell(value, "number")
         case None:
             return Cell("–")
     return Cell(str(value), "code" if "\n" in str(value) else "text")

@@ -3,9 +3,9 @@
 from markupsafe import Markup
 
 from reactkit.agent.trace import Trace, Turn
-from reactkit.views.card import Line, Section, card, card_text, counted
+from reactkit.views.card import Line, Section, card, card_text
 from reactkit.views.long_trace import landmarks, long_html, rows_of
-from reactkit.views.view import View, render
+from reactkit.views.view import View, counted, render
 
 LONG = 60  # turns; a run with more is folded, and gets search and jumps
 NOTEBOOK_CHARS = 10_000_000  # an output much larger than this makes a notebook hard to open

@@ -34,12 +34,22 @@ def number_text(number: float) -> str:
     return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
 
 
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def render(template: str, /, **values: object) -> str:
-    """Fill one of the files in `templates/`. Only `Markup` values are read as HTML."""
+    """Fill one of the files in `templates/`. Only a `View` or `Markup` is read as HTML."""
     return _TEMPLATES.get_template(f"{template}.html").render(values)
 
 
 def _as_text(value: object) -> Markup:
+    if isinstance(value, View):
+        return Markup(value.html)
     if isinstance(value, Markup):
         return value
     # Notebooks typeset $...$ and \(...\), but never across elements. The class that turns

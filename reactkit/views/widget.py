@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 
-from reactkit.views.view import View
+from reactkit.views.view import View, render
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -19,6 +19,12 @@ class Widget(View):
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         live = {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
         return {WIDGET_VIEW: live, "text/html": self.html, "text/plain": self.text}
+
+
+def panel(*children: ipywidgets.Widget) -> ipywidgets.Box:
+    """A widget's parts, one below another, made safe to work from the keyboard."""
+    keyboard = ipywidgets.HTML(render("keyboard"), layout={"display": "none"})
+    return ipywidgets.VBox([*children, keyboard]).add_class("reactkit-widget")
 
 
 def button(label: str, style: str = "") -> ipywidgets.Button:

@@ -11,7 +11,15 @@ from openai.types.chat import ChatCompletionMessage
 from reactkit.agent.errors import NotAttempted, ParseError
 from reactkit.agent.reply import Call, Reply
 from reactkit.agent.trace import Trace, Turn
-from reactkit.views import scoreboard, show_messages, side_by_side, table, trace_html, trace_text
+from reactkit.views import (
+    scoreboard,
+    show_code,
+    show_messages,
+    side_by_side,
+    table,
+    trace_html,
+    trace_text,
+)
 from tests.views.samples import (
     BLOB,
     CHAT,
@@ -143,6 +151,13 @@ def test_messages_may_be_sdk_objects():
 def test_the_wrong_kind_of_thing_gets_advice(wrong, advice):
     with pytest.raises(TypeError, match=advice):
         wrong()
+
+
+def test_code_is_coloured_and_keeps_its_lines():
+    code = '    def f():\n\n        return "<b>"  # why'
+    page = soup("<pre>" + show_code(code).html.replace("<br>", "\n"))
+    assert page.div.get_text() == code
+    assert [span.text for span in page.select("[style*=keyword]")] == ["def", "return"]
 
 
 def test_a_table_formats_its_values_and_allows_gaps():

@@ -19,7 +19,7 @@ def press(widget, label):
 
 
 def screen(widget):
-    return "".join(part.value for part in parts(widget.box, ipywidgets.HTML))
+    return "".join(part.value for part in parts(widget.box, ipywidgets.HTML)[:-1])  # not the keys
 
 
 def say(game, reply):
