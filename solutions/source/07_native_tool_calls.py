@@ -319,7 +319,7 @@ show_messages(solve(task, client, model="toy"))
 # {"functionCall": {"id": "1", "name": "check_room", "args": {"room": 214}}}
 # ```
 #
-# | | OpenAI | Anthropic | Google |
+# | Company | OpenAI | Anthropic | Google |
 # |---|---|---|---|
 # | The arguments are | a string of JSON | a dictionary | a dictionary |
 # | The result is | a `tool` message | a `tool_result` block | a `functionResponse` part |

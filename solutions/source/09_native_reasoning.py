@@ -41,7 +41,7 @@ for protocol in ("text", "chat"):
 side_by_side(first_replies)
 
 # %% [markdown]
-# On the left the model makes a plan, and it can read that plan again in the next turn. On the right
+# In `text` the model makes a plan, and it can read that plan again in the next turn. In `chat`
 # there is only a call. This is the *act only* agent of lesson 01.
 #
 # A *reasoning model* is trained to think before it replies, with no prompt that asks for it. The
@@ -462,7 +462,7 @@ print("Input tokens:", first.usage.input_tokens, "and then", second.usage.input_
 # We sent one item, and the model continued its plan. But the input tokens still grew. The model
 # reads the whole history, whoever keeps it.
 #
-# | | Stateless | `previous_response_id` |
+# | Way | Stateless | `previous_response_id` |
 # |---|---|---|
 # | Each request sends | every item | the new items, with the tools and any instructions |
 # | The conversation is kept | by you | by the service |
@@ -480,7 +480,7 @@ print("Input tokens:", first.usage.input_tokens, "and then", second.usage.input_
 # In October 2025, Letta described a new loop, `letta_v1_agent`. Its migration guide lists these
 # changes:
 #
-# | | MemGPT's design | `letta_v1_agent` |
+# | Job | MemGPT's design | `letta_v1_agent` |
 # |---|---|---|
 # | To speak | call `send_message` | write an ordinary reply |
 # | To think | fill in `thinking` | use the model's own reasoning, if it has any |

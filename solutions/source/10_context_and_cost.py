@@ -310,6 +310,7 @@ plot_turns(
     {name: [turn.reply.usage.input_tokens for turn in run.turns] for name, run in runs.items()},
     ylabel="Tokens sent",
     title="Only the whole history goes over the window of 2,500 tokens",
+    limit=2500,
 )
 
 

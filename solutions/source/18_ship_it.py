@@ -34,7 +34,7 @@ from reactkit import AgentLoop, NotAttempted, ToolError, ToyLLM, check, hint
 
 # %%
 from reactkit.course.starter import use_starter
-from reactkit.views import table
+from reactkit.views import show_code, table
 
 use_starter()  # lets us import the project
 from stockroom import database, evals, web
@@ -185,7 +185,7 @@ from inspect import getsource
 
 from stockroom.agent import Conversation, final_answer, reported
 
-print(getsource(final_answer), getsource(reported), getsource(Conversation), sep="\n")
+show_code("\n".join(getsource(part) for part in (final_answer, reported, Conversation)))
 
 # %%
 conversation = Conversation([query])
