@@ -27,8 +27,8 @@ def test_nothing_is_written_over(name, says, tmp_path):
 
 
 @pytest.mark.slow
-def test_it_is_typed(tmp_path):
-    options = ["--strict", f"--cache-dir={tmp_path}", "--follow-imports=silent"]
+def test_it_is_typed():
+    options = ["--strict", "--cache-dir=.mypy_cache/starter", "--follow-imports=silent"]
     assert "Success" in run(
         sys.executable, "-m", "mypy", *options, "outputs/starter/stockroom", cwd=ROOT
     )
