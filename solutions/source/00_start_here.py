@@ -12,142 +12,65 @@ agent = AgentLoop(ToyLLM().client(), Hotel().tools)
 agent.run("The guest in room 214 would like dinner. What can the kitchen make for them?")
 
 # %% [markdown]
-# The question did not say that the guest is vegan. The agent looked in the bookings, found that
-# out, and so knew what to ask the kitchen.
+# The question did not say that the guest is vegan. The agent found that in the bookings, and so
+# knew what to ask the kitchen. This record of its run is a **trace**. In each turn, the model
+# thinks and asks for an action. Our program runs it, and reports the result as an observation.
 #
-# Behind this is a short loop: ask a language model what to do, do it, tell the model what
-# happened, and repeat. Claude Code, Cursor, Devin, Operator and Manus are built around this same
-# loop. Their tools edit files or click on web pages, where ours read a fictional hotel's bookings.
+# That is a short loop: ask a language model what to do, do it, tell the model what happened, and
+# repeat. Claude Code, Cursor, Devin, Operator and Manus are built around this same loop. **In this
+# course you build it yourself.** You need only be able to write a Python function.
 #
-# **In this course you build that loop yourself.** You will have a working agent by the end of
-# lesson 01. You need only be able to write a Python function.
+# *About 10 minutes, with one exercise, and 5 more for a stretch. Each block here is a cell.*
 #
-# *This lesson takes about 10 minutes, with one exercise. Each block on this page is a cell.
-# Shift + Enter runs one cell and moves to the next. Run them in order, from the top.*
-#
-# ## Reading a trace
-#
-# The record of a run, like the one above, is a **trace**. It is divided into turns, and in each
-# turn the model is asked once.
-#
-# | Line | What it is |
-# |---|---|
-# | Thought | The model works out what it needs |
-# | Action | The model asks for a tool, which is an ordinary Python function |
-# | Observation | Our program runs the function, and reports the result |
-# | Answer | The model has finished |
-#
-# Here is a new task, one turn at a time. Before each press of **Next turn**, guess what the agent
-# will do. Can it book a room at once?
-
-# %%
-from reactkit.views import stepper
-
-stepper(agent.run("Book a free room for Ada Byrne."))
-
-# %% [markdown]
 # ## What the model sees
 #
-# A model receives a list of messages, and writes the next one. A **message** is a dictionary with
-# some text, its `content`, and a **role** that says who it is from:
-#
-# - `system` is for the rules that we set at the start.
-# - `user` is for our side of the conversation: the task, and each observation.
-# - `assistant` is for what the model wrote.
-#
-# Messages travel to the model as **JSON**, a way to write lists and dictionaries as text. It looks
-# much like Python. Here is a short run in that form, without its long system message.
+# A model receives a list of messages, and writes the next one. A **message** has some text, its
+# `content`, and a **role**: `system` for our rules, `user` for the task and the observations, and
+# `assistant` for the model's own words. Messages travel as **JSON**, a way to write lists and
+# dictionaries as text.
 
 # %%
 import json
 
 trace = agent.run("Is room 214 free?")
 print(json.dumps(agent.messages, indent=2, sort_keys=True))
-
-# %% [markdown]
-# Each `\n` is a line break. The thought and the action are only text in a message.
-#
-# A model reads and writes that text in small pieces, called **tokens**. In English, a token is
-# about four characters. Paid models charge by the token, so every trace counts them.
-
-# %%
 print(f"The model read {trace.usage.input_tokens} tokens, and wrote {trace.usage.output_tokens}.")
 
 # %% [markdown]
-# It read far more than you see above, because it read the long system message in both turns.
+# A **token** is a piece of text, about four characters of English. Paid models charge for each
+# one. This model also read a long system message, which is not shown.
 #
-# ## The model is a toy
+# Our model is the **ToyLLM**, a free Python program that takes the place of a large language model
+# (LLM). It follows rules, and can do only a few kinds of task. Like a real model, it knows only
+# what is in the messages. A toy run shows how something works, but not how well a real model does.
 #
-# The **ToyLLM** stands in for a large language model (LLM). It is a Python program that follows
-# rules, with no neural network inside. It is free, and it gives the same reply every time.
+# ## Choose your route
 #
-# It is not a recording. Like a real model, it knows only what is in the messages. Move another
-# guest into room 214, and the run changes.
-
-# %%
-hotel = Hotel()
-hotel.bookings[214] = hotel.bookings[203]  # try 220 too
-agent = AgentLoop(ToyLLM().client(), hotel.tools)
-agent.run("The guest in room 214 would like dinner. What can the kitchen make for them?").answer
-
-# %% [markdown]
-# So if your loop loses a message, the toy will go wrong, and you can see why. You talk to it with
-# the real `openai` library, so the code that you write can talk to a real model too.
+# | Route | Lessons | Time |
+# |---|---|---|
+# | Everything | 01 to 18 | About 15 hours |
+# | An engineer's day | 01, 04, 06, 07, 10, 12 and 18 | About 5 hours |
+# | No code to write | Any, with `read_along` | About half an hour each |
 #
-# But it knows only a few kinds of task, and it says so when you ask for another.
-
-# %%
-print(agent.run("Write a poem about the sea.").answer)
-
-# %% [markdown]
-# Try a question of your own in that cell, such as `"Who is staying in room 301?"`. And remember
-# that a toy run shows how something works. It is no evidence of how well a real model would do.
+# No lesson needs your code from another. *Stretch* sections, and exercises marked ✦, are optional
+# and take extra time. An exercise marked ✍ asks for a few sentences.
+#
+# To write no code, add a cell above a lesson's first exercise, with the **+** button, and run this
+# in it. Each exercise then shows the course's solution, until you choose *Kernel ▸ Restart Kernel*.
+#
+# ```python
+# from reactkit import read_along
+# read_along()
+# ```
 #
 # ## How exercises work
 #
-# In each exercise you write a function, and `check` tries it on several inputs.
+# You write a function, and `check` tries it on several inputs. A failed check appears as an error,
+# with the likely reason. Nothing is broken, and you can try again. When you return to a lesson,
+# *Run ▸ Run All Cells* stops at your next unsolved exercise.
 
 # %% tags=["setup"]
 from reactkit import NotAttempted, check, hint
-
-# %% [markdown]
-# Here is a wrong answer to the exercise below, so that you can see a check fail. It should return
-# only the messages from one role, but it returns them all.
-
-
-# %%
-def everything(messages, role):
-    return [message["content"] for message in messages]
-
-
-try:
-    check("said-by", everything)
-except AssertionError as failure:
-    print(failure)
-
-# %% [markdown]
-# A failed check shows the input, what it expected, what it got, and the likely reason. Your own
-# will appear as an error, often in red. Nothing is broken, and you can try as often as you like.
-#
-# That error also means that **Run All stops at the next unsolved exercise**. When you come back to
-# a lesson, choose *Run ▸ Run All Cells* to get to the place where you stopped.
-#
-# If you are stuck, ask for a `hint` with the name of the exercise. The first is a small push. Run
-# the cell again for an outline, and a third time to learn how to see the solution.
-
-# %%
-hint("said-by")
-
-# %% [markdown]
-# Would you prefer to write no code? Then change `False` to `True` in the next cell, and run it.
-# The exercise below will show the course's solution, and use it.
-
-# %%
-from reactkit import read_along
-
-no_code = False
-if no_code:
-    read_along()
 
 # %% [markdown]
 # ### Exercise: Who said what?
@@ -163,8 +86,8 @@ if no_code:
 # said_by(messages, "assistant")  # ["Welcome"]
 # ```
 #
-# Replace `raise NotAttempted` with your code, and run that cell. Then run the check below it. Each
-# time that you change your code, run both cells again.
+# Replace `raise NotAttempted` with your code. Run that cell, and then the check. Try `return []`
+# first, to see a check fail.
 
 
 # %%
@@ -178,63 +101,57 @@ def said_by(messages: list[dict], role: str) -> list[str]:
 check("said-by", said_by)
 
 # %% [markdown]
-# Now use your function on the dinner run. What did the model hear from our side?
+# If you need help, ask for a hint. Run the cell again for more.
 
 # %%
-agent = AgentLoop(ToyLLM().client(), Hotel().tools)
-agent.run("The guest in room 214 would like dinner. What can the kitchen make for them?")
+hint("said-by")
+
+# %% [markdown]
+# ## Stretch: test the toy
+#
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# Here is a new task, one turn at a time. Before each press of **Next turn**, guess what the agent
+# will do. Can it book a room at once?
+
+# %%
+from reactkit.views import stepper
+
+stepper(agent.run("Book a free room for Ada Byrne."))
+
+# %% [markdown]
+# It first had to learn which rooms are free.
+#
+# Is the toy only a recording? Move another guest into room 214, and ask about dinner again.
+
+# %%
+hotel = Hotel()
+hotel.bookings[214] = hotel.bookings[203]  # try 220 too
+agent = AgentLoop(ToyLLM().client(), hotel.tools)
+agent.run("The guest in room 214 would like dinner. What can the kitchen make for them?").answer
+
+# %% [markdown]
+# The dish has changed. Use your function to see why. What did the model hear from our side?
+
+# %%
 said_by(agent.messages, "user")
 
 # %% [markdown]
-# One question and two observations. That is how the agent knew what to serve: every fact in its
-# answer reached it in a message.
+# One question and two observations. Every fact in the answer reached the model in a message. So if
+# your own loop loses a message, the toy will go wrong, and you can see why. You talk to the toy
+# through the real `openai` library, so the code that you write can talk to a real model too.
 #
-# ## Choose your route
-#
-# No lesson needs your code from another, so an unsolved exercise never blocks the next lesson. An
-# exercise marked ✦ is an optional stretch. One marked ✍ asks for a few sentences in place of code.
-#
-# | Lesson | Everything | No code to write | An engineer's afternoon |
-# |---|:-:|:-:|:-:|
-# | 01 · Why agents? | solve | read | solve |
-# | 02 · Parsing | solve | read | |
-# | 03 · Tools | solve | read | |
-# | 04 · The loop | solve | read | solve |
-# | 05 · Stopping | solve | read | |
-# | 06 · When things go wrong | solve | read | solve |
-# | 07 · Native tool calls | solve | read | solve |
-# | 08 · Parallel calls | solve | read | |
-# | 09 · Native reasoning | solve | read | |
-# | 10 · Context and cost | solve | read | solve |
-# | 11 · Many tools | solve | read | |
-# | 12 · Trust | solve | read | solve |
-# | 13 · Debugging | solve | read | |
-# | 14 · The paper | solve | read | |
-# | 15 · Frameworks | solve | read | |
-# | 16 · A browser agent | solve | read | |
-# | 17 · Capstone | solve | read | |
-# | 18 · Ship it | solve | read | solve |
-#
-# The engineer's afternoon is a long one: its seven lessons take about six hours, without their
-# stretch sections. Each builds only on the earlier lessons of that route.
-#
-# To *read* a lesson, add a cell just above its first exercise, with the **+** button. Copy these
-# two lines into it:
-#
-# ```python
-# from reactkit import read_along
-# read_along()
-# ```
-#
-# Then run every cell from the top, and play with the buttons and quizzes. Each exercise in code
-# shows the course's solution, so the cells after it work too. The exercises stay blank, and you
-# can solve them another day: delete that cell, and choose *Kernel ▸ Restart Kernel*.
-#
+# When a task is beyond the toy, it says so. Try a question of your own in this cell, such as
+# `"Who is staying in room 301?"`.
+
+# %%
+print(agent.run("Write a poem about the sea.").answer)
+
+# %% [markdown]
 # ## Recap
 #
 # - An agent is a model, some tools and a loop. A trace shows what it did in each turn.
 # - The model knows only what is in its messages.
-# - `check` tells you whether an answer is right, and `hint` helps when it is not.
 #
 # Every route starts at lesson 01, where a model with no tools gives a guest the wrong answer.
 
@@ -244,7 +161,7 @@ said_by(agent.messages, "user")
 #      the result in a message.
 #    - [ ] From the question :: The question gave only the number of the room.
 #    - [ ] From facts about the hotel that are built into the toy :: The toy knows no bookings.
-#      When we moved a guest, its answer changed.
+#      It knows only what is in its messages.
 # 2. The toy solves a task every time. What does that tell you about a real model?
 #    - [x] Nothing about how often it would succeed :: The toy follows rules. It shows how the loop
 #      works, and no more.
