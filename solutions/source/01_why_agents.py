@@ -7,7 +7,8 @@
 # In this lesson you will see that it cannot. Then you will give it a way to find out. By the end
 # you will have written a working agent, in ten lines of Python.
 #
-# *About 45 minutes, with four exercises. Every run is on the ToyLLM, and the hotel is fictional.*
+# *About 45 minutes, with three exercises, and 10 more for a stretch. Every run is on the ToyLLM,
+# and the hotel is fictional.*
 
 # %% tags=["setup"]
 from collections.abc import Callable
@@ -29,23 +30,15 @@ def ask(messages: list[dict]) -> str:
 # %% [markdown]
 # ## A confident answer
 #
-# The function `ask` above is the only way that we talk to the model: a list of messages goes in,
-# and text comes out. Let us ask the guest's question.
+# The function `ask` above is how we talk to the model: a list of messages goes in, and text comes
+# out. Let us ask the guest's question, and then look in the hotel's own bookings.
 
 # %%
-question = "Is room 214 free?"
-print(ask([{"role": "user", "content": question}]))
+question, hotel = "Is room 214 free?", Hotel()
+print("The model:   ", ask([{"role": "user", "content": question}]))
+print("The bookings:", hotel.check_room(214))
 
 # %% [markdown]
-# Before we give the guest that room, we look at the hotel's own bookings.
-
-# %%
-hotel = Hotel()
-print(hotel.check_room(214))
-
-# %% [markdown]
-# Someone is already in that room.
-#
 # The model has never seen these bookings. A model writes the text that is likely to come next,
 # and after a question like this one, "Yes" is likely. A fluent statement with nothing behind it is
 # called a **hallucination**.
@@ -116,7 +109,6 @@ Observation: Room 101 is free.
 Thought: Now I know.
 Final Answer: Yes, it is free."""
 
-# %%
 messages = [{"role": "system", "content": ONE_TOOL}, {"role": "user", "content": question}]
 text = ask(messages)
 print(text)
@@ -126,8 +118,8 @@ print(text)
 # The prompt does two jobs. The **tool list** says what the model can do, and the **worked
 # example** shows how to ask.
 #
-# The hotel has more tools than one. They are in a dictionary, and each function can describe
-# itself. `signature(function)` gives its parameters, and `function.__doc__` gives its docstring.
+# The hotel has six tools, in a dictionary. Each can describe itself: `signature(function)` gives
+# its parameters, and `function.__doc__` gives its docstring.
 
 # %%
 for name, function in hotel.tools.items():
@@ -143,8 +135,8 @@ for name, function in hotel.tools.items():
 # 2. a worked example, in which `Thought:`, `Action:`, `Observation:` and `Final Answer:` each
 #    start a line, in that order.
 #
-# The example only has to show the form. It can use an invented tool, as in
-# `Action: tool_name("some input")`.
+# The example may use an invented tool, as in `Action: tool_name("some input")`. (In the cell below,
+# the type hint `Callable` means "a function".)
 #
 # For `{"get_date": get_date}`, the prompt might begin like this:
 #
@@ -183,8 +175,7 @@ check("system-prompt", system_prompt)
 # The model wrote `Action: check_room(214)`, and then nothing happened. That line is only text.
 # **The model never runs a tool. We do.**
 #
-# First we must turn the text into data. That is called *parsing*. For now we borrow a parser from
-# `reactkit`. You will write your own in lesson 02.
+# First we must turn the text into data, which is called *parsing*. For now we borrow a parser.
 
 # %%
 reply = parse_reply(text)
@@ -317,12 +308,11 @@ def solve(task: str, tools: dict[str, Callable], ask: Callable = ask) -> list[di
     return messages
 
 
-# %%
 show_messages(solve(dinner, hotel.tools))
 
 # %% [markdown]
 # You have built an agent. Nothing in your code says "check the room first, and then ask the
-# kitchen". The model chose that. Read your loop once more, and see what each line is for:
+# kitchen". The model chose that. Each line of your loop has a reason:
 #
 # | The line that... | is there because... |
 # |---|---|
@@ -336,6 +326,81 @@ show_messages(solve(dinner, hotel.tools))
 #
 # ## What it costs
 #
+# **Every turn sends the whole conversation again**, and you pay for each token. Is it worth it?
+# We ask about room 214 in four ways, in 20 hotels. The room is free in half of them. *Act only*
+# has tools but writes no thoughts. `AgentLoop` is reactkit's version of your loop, and it counts
+# tokens. You need not study this cell.
+
+# %%
+from reactkit import AgentLoop
+from reactkit.agent.protocols import TextProtocol
+
+ACT = "Action: tool_name(input)\nFinal Answer: the answer"
+WAYS = {  # name: (does it get tools?, the rules in its prompt)
+    "Direct": (False, "Final Answer: the answer"),
+    "Chain of thought": (False, "Thought: think step by step\nFinal Answer: the answer"),
+    "Act only": (True, ACT),
+    "ReAct": (True, "Thought: what you need\n" + ACT),
+}
+rows = []
+for way, (has_tools, rules) in WAYS.items():
+    right = tokens = 0
+    for number in range(20):
+        place = Hotel(number)
+        agent = AgentLoop(client, place.tools if has_tools else [], protocol=TextProtocol(rules))
+        run = agent.run(question)
+        if run.answer.startswith("Yes") == (214 in place.free_rooms):
+            right += 1
+        tokens += run.usage.total_tokens
+    rows.append({"Way": way, "Right, of 20": right, "Tokens per question": tokens // 20})
+table(rows)
+
+# %% [markdown]
+# Without tools the model is right half of the time, as a coin would be. With tools it is always
+# right, and it uses many times as many tokens. If a model already knows the answer, one direct
+# request is the better choice.
+#
+# ## Why think at all?
+#
+# *Act only* did as well as ReAct, for fewer tokens. But the toy follows fixed plans, so it does
+# not need its thoughts, and this is no evidence about real models.
+#
+# For real models we have the paper that introduced ReAct. In a simulated online shop, its model
+# completed 30.1% of the tasks with actions only, and 40.0% when it could also write thoughts.
+# A real model reads its own earlier words, so a thought is a note to itself. It has three jobs:
+#
+# | Job | Example |
+# |---|---|
+# | Make a plan | "First I check the booking. Then I can ask the kitchen." |
+# | Track the plan | "The diet is vegan. Now I ask the kitchen." |
+# | Handle a surprise | "There is no room 241. I will check the number." |
+#
+# ## Break it
+#
+# Your dinner run has the first two kinds of thought. The third needs a surprise. What will your
+# agent do if the guest names a room that does not exist?
+#
+# > **Python you need: exceptions.** `raise` reports an error, and ends each running function until
+# > it meets a `try`. There, an `except` that names this kind of error *catches* it.
+
+# %%
+from reactkit import ToolError
+
+try:
+    solve("Is room 241 free?", hotel.tools)
+except ToolError as error:
+    print("The whole run ended with an error:", error)
+
+# %% [markdown]
+# The tool raised a `ToolError`: an error whose message is written for the model to read. But the
+# error went straight through your loop, and the model never saw it. Your ten lines trust
+# everything: that each reply can be parsed, that each tool exists, and that no tool fails. The next
+# five lessons remove that trust, one piece at a time. The loop itself will hardly change.
+#
+# ## Stretch: how much does the model read?
+#
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
 # Your loop knows nothing about hotels. Give it other tools, and it is another agent. A `Workspace`
 # is a pretend folder, with tools to get the date and to write and read files. Here is a task:
 #
@@ -343,7 +408,7 @@ show_messages(solve(dinner, hotel.tools))
 #
 # How many turns will it take? Write your guess down before you go on.
 #
-# ### Exercise: Count the turns
+# ### ✦ Exercise: Count the turns
 #
 # *(7 minutes)* Write `count_turns`. It takes the messages of a run and returns two numbers.
 #
@@ -380,83 +445,8 @@ count_turns(solve(notes, Workspace().tools))
 # ask for that first. And it needs one last turn to give the answer.
 #
 # The second number matters more. The run holds only nine messages, with the system prompt. But the
-# model read twenty, because **every turn sends the whole conversation again**. You pay for each
-# token that a model reads, so long runs become expensive quickly.
-#
-# Is it worth the cost? Let us compare four ways to ask about room 214. *Direct* just asks. *Chain
-# of thought* reasons but has no tools. *Act only* has tools but writes no thoughts. *ReAct* has
-# both. We use `AgentLoop`, which is reactkit's version of your loop, because it counts tokens.
-
-# %%
-from reactkit import AgentLoop
-from reactkit.agent.protocols import TextProtocol
-
-ACT = "Action: tool_name(input)\nFinal Answer: the answer"
-WAYS = {  # name: (does it get tools?, the rules in its prompt)
-    "Direct": (False, "Final Answer: the answer"),
-    "Chain of thought": (False, "Thought: think step by step\nFinal Answer: the answer"),
-    "Act only": (True, ACT),
-    "ReAct": (True, "Thought: what you need\n" + ACT),
-}
-
-# %% [markdown]
-# Each way is tried in 20 different hotels. Room 214 is free in half of them.
-
-# %%
-rows = []
-for way, (has_tools, rules) in WAYS.items():
-    right = tokens = 0
-    for number in range(20):
-        place = Hotel(number)
-        agent = AgentLoop(client, place.tools if has_tools else [], protocol=TextProtocol(rules))
-        run = agent.run(question)
-        if run.answer.startswith("Yes") == (214 in place.free_rooms):
-            right += 1
-        tokens += run.usage.total_tokens
-    rows.append({"Way": way, "Right, of 20": right, "Tokens per question": tokens // 20})
-table(rows)
-
-# %% [markdown]
-# Without tools the model is right half of the time, as a coin would be. With tools it is always
-# right, and it uses many times as many tokens. If a model already knows the answer, one direct
-# request is the better choice.
-#
-# ## Why think at all?
-#
-# In that table, *act only* did as well as ReAct, for fewer tokens. Do not trust that. The toy
-# follows fixed plans, so it does not need its thoughts. A toy run shows how something works, and
-# it is no evidence about real models.
-#
-# For real models we have the paper that introduced ReAct. In a simulated online shop, its model
-# completed 30.1% of the tasks with actions only, and 40.0% when it could also write thoughts.
-# A real model reads its own earlier words, so a thought is a note to itself. It has three jobs:
-#
-# | Job | Example |
-# |---|---|
-# | Make a plan | "First I check the booking. Then I can ask the kitchen." |
-# | Track the plan | "The diet is vegan. Now I ask the kitchen." |
-# | Handle a surprise | "There is no room 241. I will check the number." |
-#
-# Scroll up to your dinner run. Can you find the first two kinds?
-#
-# ## Break it
-#
-# The third kind needs a surprise. What will your agent do if the guest gives a room number that
-# does not exist?
-
-# %%
-from reactkit import ToolError
-
-try:
-    solve("Is room 241 free?", hotel.tools)
-except ToolError as error:
-    print("The whole run ended with an error:", error)
-
-# %% [markdown]
-# The tool raised a `ToolError`: an error whose message is written for the model to read. But the
-# error went straight through your loop, and the model never saw it. Your ten lines trust
-# everything: that each reply can be parsed, that each tool exists, and that no tool fails. The next
-# five lessons remove that trust, one piece at a time. The loop itself will hardly change.
+# model read twenty, because each turn sent all the earlier ones again. So a long run becomes
+# expensive quickly. Lesson 10 measures how quickly.
 #
 # ## Optional: a real model
 #
