@@ -5,10 +5,9 @@
 # wrong?
 #
 # A **parser** is the code that turns a model's text into data: which tool, and with what input.
-# In lesson 01 you borrowed one. Now you will write your own, in four steps, and watch its score
-# rise on a set of difficult replies.
+# In lesson 01 you borrowed one. Now you will write your own, and watch its score rise.
 #
-# *About 45 minutes, with four exercises, and 15 more for a stretch exercise. Every run is on the
+# *About 45 minutes, with three exercises, and 35 more for two stretch sections. Every run is on the
 # ToyLLM, and the hotel is fictional.*
 
 # %% tags=["setup"]
@@ -21,7 +20,7 @@ from reactkit.views import scoreboard, show_messages, side_by_side
 from reactkit.worlds import Hotel
 
 # %% [markdown]
-# ## One line should do it
+# ## Is one line enough?
 #
 # Every parser in this lesson returns a pair of strings: a tool's name and its input. We treat a
 # final answer as the input of a tool called `finish`. If a reply cannot be read, the parser raises
@@ -42,7 +41,8 @@ from reactkit.worlds import Hotel
 # >
 # > A bar means "or": `a|b` fits `a` or `b`.
 #
-# The format looks so simple that one regex should be enough.
+# The format is so simple that one regex may be enough. Read the reply at the end of this cell, and
+# decide what the model wants. Then run it.
 
 
 # %%
@@ -53,12 +53,6 @@ def one_regex(text: str) -> tuple[str, str]:
     return (found[1], found[2]) if found[1] else ("finish", found[3])
 
 
-one_regex("Thought: I will look.\nAction: check_room(214)")
-
-# %% [markdown]
-# It works. Now read this reply, and decide what the model wants. Then run the cell.
-
-# %%
 one_regex("""\
 Thought: I could write Action: book_room(108, "Ada") but she only asked a question.
 Final Answer: Yes, room 108 is free.""")
@@ -67,9 +61,8 @@ Final Answer: Yes, room 108 is free.""")
 # The model gave an answer, and the regex found a booking. There was no error, so a loop would run
 # that call.
 #
-# Here are twelve replies, each with the result that a parser should give. We wrote them for
-# this course, to show the kinds of mistake that models make. They were not recorded from a model.
-# You do not need to study the cell: the table below it is easier to read.
+# Here are twelve replies, written for this course to show the mistakes that models make. The table
+# below the cell is easier to read than the code.
 
 # %%
 CHECK, FREE = ("check_room", "214"), ("finish", "It is free.")
@@ -87,9 +80,8 @@ REPLIES = {  # name: (the reply, what it means)
     "Paper": ("Action 1: Search[Hotel Oskel]", ("search", "Hotel Oskel")),
     "Paper's end": ("Action 2: Finish[It is free.]", FREE),
 }
-
-# %%
-scoreboard({"One regex": one_regex}, REPLIES)
+versions = {"One regex": one_regex}
+scoreboard(versions, REPLIES)
 
 # %% [markdown]
 # Three of twelve. Look at the two ways to be wrong. Where the regex *raised*, it refused the reply.
@@ -119,7 +111,7 @@ for call in ["calculator((90 + 15) * 2)", "check_room(214) (to be sure)"]:
 # *(10 minutes)* Write `read_call`. It takes the text after `Action:`, and returns the tool's name
 # and its input.
 #
-# - The name is the text before the first `(`. It may hold a dot, as in `kv_store.get`.
+# - The name is the text before the first `(`. It may hold a dot, as in `hotel.book`.
 # - The input runs from there to the matching `)`. It may be empty. Ignore any text after it.
 # - Remove white space from both ends of the name and of the input. Leave quotes as they are.
 # - If there is no `(`, or it is never closed, `raise ParseError("...")` with a message of your own.
@@ -149,37 +141,15 @@ def read_call(text: str) -> tuple[str, str]:
 check("read-call", read_call)
 
 # %% [markdown]
-# The first version of your parser still finds the line with a regex, but your function reads the
-# call. From now on, the scoreboard shows only the replies that we are working on. The score still
-# counts all twelve.
-
-
-# %%
-def version_1(text: str) -> tuple[str, str]:
-    found = re.search(r"Action: (.+)|Final Answer: (.*)", text)
-    if not found:
-        raise ParseError("Write an Action or a Final Answer.")
-    return read_call(found[1]) if found[1] else ("finish", found[2])
-
-
-# %%
-versions = {"One regex": one_regex, "Yours 1": version_1}
-
-# %%
-scoreboard(versions, REPLIES, show=["Nested", "Remark", "Cut off"])
-
-# %% [markdown]
-# "Cut off" is what arrives when a reply reaches its length limit. The model may have been writing
-# `* 2` or `* 25`. We cannot know, so to refuse is the right result.
+# An unclosed call arrives when a reply reaches its length limit. In "Cut off", the model may have
+# been writing `* 2` or `* 25`. We cannot know, so we refuse.
 #
 # ## Which line counts?
 #
-# A **label** is a word such as `Action:` that says what kind of text follows. The room was booked
-# because the regex accepted a label in the middle of a sentence. It is also too strict: chat models
-# like to write in Markdown, and it cannot read `**Action:**`.
-#
-# Both faults have one fix. A label must *start a line*, and we forgive the decoration around it.
-# We give you `read_label`, which does that for one line. `re.compile` stores a pattern for later.
+# A **label** is a word such as `Action:` that says what kind of text follows. The regex booked the
+# room because it accepted a label in the middle of a sentence. Yet it refuses a label in bold,
+# `**Action:**`. So we say that a label must *start a line*, and we forgive the marks around it.
+# `read_label` does that for one line. You need not study its pattern.
 
 # %% tags=["setup"]
 LABEL = re.compile(
@@ -205,16 +175,10 @@ print(read_label("Thought 2: No need for Action: book_room(108)."))
 print(read_label("Actions so far: none"))
 
 # %% [markdown]
-# So there are four labels: `"thought"`, `"action"`, `"observation"` and `"final"`.
+# So there are four labels: `"thought"`, `"action"`, `"observation"` and `"final"`. What if a reply
+# has an action, and then a final answer?
 #
-# One question is left. What if a reply has both an action and a final answer?
-#
-# ```text
-# Action: check_room(214)
-# Final Answer: It is probably free.
-# ```
-#
-# A model writes from top to bottom. It wrote this answer before the tool had run, so the answer is
+# A model writes from top to bottom. It wrote that answer before the tool had run, so the answer is
 # a guess. In the other order, the model had already finished when it wrote the action. Either way,
 # **the first label wins**.
 #
@@ -255,23 +219,24 @@ def first_step(text: str) -> tuple[str, str]:
 # %%
 check("first-label", first_step)
 
+# %% [markdown]
+# Your two functions make a parser. The table shows six of the replies, and the score counts all.
+
 
 # %%
-def version_2(text: str) -> tuple[str, str]:
+def version_1(text: str) -> tuple[str, str]:
     label, rest = first_step(text)
     return read_call(rest) if label == "action" else ("finish", rest)
 
 
-versions["Yours 2"] = version_2
-
-# %%
-scoreboard(versions, REPLIES, show=["Bold", "Mention", "Two lines"])
+versions["Yours 1"] = version_1
+scoreboard(versions, REPLIES, show=["Nested", "Remark", "Cut off", "Bold", "Mention", "Two lines"])
 
 # %% [markdown]
 # ## The model that answers itself
 #
-# Your parser is ready for a whole run. Here is the loop from lesson 01, with two things passed in:
-# `parse` reads each reply, and `keep` says how much of the reply goes into the messages.
+# Eight of twelve, and in "Mention" no room is booked. Now for a whole run. Here is the loop from
+# lesson 01, where `parse` reads each reply, and `cut` may shorten it before we append it.
 
 # %%
 TOOLS = """\
@@ -287,14 +252,13 @@ def opening(rules: str = RULES) -> list[dict]:
     return [{"role": "system", "content": f"{TOOLS}\n{rules}"}, {"role": "user", "content": DINNER}]
 
 
-# %%
-def run(client, parse, keep=lambda text: text, rules=RULES) -> list[dict]:
+def run(client, parse, cut=None, rules=RULES) -> list[dict]:
     """Run the dinner task, and return the messages that come after the question."""
     messages, tools = opening(rules), Hotel().tools
     for _ in range(10):
         response = client.chat.completions.create(model="toy", messages=messages)
         text = response.choices[0].message.content
-        messages.append({"role": "assistant", "content": keep(text)})
+        messages.append({"role": "assistant", "content": cut(text) if cut else text})
         name, given = parse(text)
         if name == "finish":
             break
@@ -304,52 +268,22 @@ def run(client, parse, keep=lambda text: text, rules=RULES) -> list[dict]:
 
 
 # %% [markdown]
-# A model continues text in the way that seems likely. In the examples that it has seen, an
-# `Observation:` comes after each `Action:`. So a model may go on and write that line too.
+# A model writes what is likely to come next, and an `Observation:` is likely after an `Action:`.
+# So it may write that line too. The toy can copy such faults, which it calls *quirks*.
 #
-# The toy can copy faults of real models, and it calls them *quirks*. We switch this one on.
+# Your parser will take the action, and the real tool will run. Is that enough?
 
 # %%
 dreamer = ToyLLM(quirks=[quirks.invented_observation()]).client()
-send = dreamer.chat.completions.create
-print(send(model="toy", messages=opening()).choices[0].message.content)
-
-# %% [markdown]
-# No tool has run. The model invented that observation, and then answered from it.
-#
-# The first label wins, so your parser will take the action and ignore the rest. The real tool will
-# run, and the model will get the real result. Is that enough? Decide, and then run the cell.
-
-# %%
-show_messages(run(dreamer, version_2))
+show_messages(run(dreamer, version_1))
 
 # %% [markdown]
 # The guest is vegan, and the real observation says so. But the invented one is in the messages too,
-# and the toy believed it. A real model might believe either one. We should not give it the choice.
+# and the toy believed it. A real model might believe either one.
 #
-# One fix is to stop the model in time. A **stop sequence** is a piece of text that ends the reply
-# as soon as the model writes it. The authors of ReAct used one.
-
-# %%
-response = send(model="toy", messages=opening(), stop=["\nObservation:"])
-print(response.choices[0].message.content)
-
-# %% [markdown]
-# That works, and you do not pay for the invented text. But many current models refuse stop
-# sequences, and OpenAI's newer Responses API has no setting for them. Under the name
-# `toy-reasoning`, the toy refuses as OpenAI's reasoning models do.
-
-# %%
-from openai import BadRequestError
-
-try:
-    send(model="toy-reasoning", messages=opening(), stop=["\nObservation:"])
-except BadRequestError as error:
-    print(error.body["message"])
-
-# %% [markdown]
-# A stop sequence must also match exactly, so `**Observation:**` would get past ours. The fix that
-# works with every model is to cut the reply ourselves.
+# The authors of ReAct prevented this with a **stop sequence**: a piece of text that ends the reply
+# as soon as the model writes it. But it must match exactly, and many current models refuse to use
+# one. The fix that works with every model is to cut the reply ourselves.
 #
 # ### Exercise: Cut the invention
 #
@@ -382,29 +316,42 @@ def cut_invented(text: str) -> str:
 check("cut-invented", cut_invented)
 
 # %% [markdown]
-# We cut in two places: before we parse a reply, and before we add it to the messages. Here is the
-# same model, with the same quirk.
+# We cut in two places: before we parse a reply, and before we add it to the messages.
 
 
 # %%
-def version_3(text: str) -> tuple[str, str]:
-    return version_2(cut_invented(text))
+def version_2(text: str) -> tuple[str, str]:
+    return version_1(cut_invented(text))
 
 
-versions["Yours 3"] = version_3
-
-# %%
-show_messages(run(dreamer, version_3, keep=cut_invented))
+versions["Yours 2"] = version_2
+show_messages(run(dreamer, version_2, cut=cut_invented))
 
 # %% [markdown]
-# Now the guest gets a vegan dinner. The cut also helps when a model asks for no tool at all, and
-# goes straight to an invented result. Nothing is left of that reply, so it is refused.
+# Now the guest gets a vegan dinner. The cut also leaves nothing of the reply "Invented", so that is
+# refused.
 
 # %%
-scoreboard(versions, REPLIES, show=["Invented"])
+scoreboard(versions, REPLIES, show=["Invented", "Pipe", "Paper", "Paper's end"])
 
 # %% [markdown]
-# ## Other dialects
+# The last three write their calls in other ways. Your parser refuses them, which is safe.
+#
+# ## Break it
+#
+# A score on replies that we chose ourselves proves little. Some models write their reasoning
+# between `<think>` tags. This one considers a booking, and decides against it.
+
+# %%
+version_2("<think>\nAction: book_room(108)\nNo.\n</think>\nFinal Answer: It is free.")
+
+# %% [markdown]
+# The wrong booking is back. We could add a rule, but a model can write anything, so no parser of
+# free text is ever finished. In lesson 07 the model's service takes over this job.
+#
+# ## Stretch: other dialects
+#
+# The core of the lesson ends here. If you have little time, go on to the recap.
 #
 # There is no standard way to write an action. Each way is a **dialect**, and a model usually copies
 # the one that its prompt shows. You will meet these three in other people's agents:
@@ -419,7 +366,7 @@ scoreboard(versions, REPLIES, show=["Invented"])
 # is that an input may hold the marks of another dialect. `calculator | (90 + 15) * 2` has brackets,
 # but it is not a call to a tool named `calculator |`.
 #
-# ### Exercise: Three dialects
+# ### ✦ Exercise: Three dialects
 #
 # *(10 minutes)* Write `read_action`. It takes the text after `Action:`, and returns the name and
 # the input. Whichever of `(`, `[` and `|` comes first in the text decides the dialect.
@@ -468,9 +415,7 @@ def parse(text: str) -> tuple[str, str]:
     return read_action(rest, read_call) if label == "action" else ("finish", rest)
 
 
-versions["Yours 4"] = parse
-
-# %%
+versions["Yours 3"] = parse
 scoreboard(versions, REPLIES, show=["Pipe", "Paper", "Paper's end"])
 
 # %% [markdown]
@@ -480,16 +425,11 @@ scoreboard(versions, REPLIES, show=["Pipe", "Paper", "Paper's end"])
 toy = ToyLLM().client()
 PIPE = "Action: tool_name | input\nFinal: the answer"
 PAPER = "Action 1: tool_name[input]\nAction 2: Finish[the answer]"
-
-# %%
 side_by_side({"Pipe": run(toy, parse, rules=PIPE), "The paper": run(toy, parse, rules=PAPER)})
 
 # %% [markdown]
-# ## Break it
-#
-# A full score on replies that we chose ourselves proves little. Here are four more, also written
-# for this course. We add `parse_reply`, the parser that you borrowed in lesson 01, with a few lines
-# that turn its result into a pair.
+# Here are four harder replies, also written for this course. We add `parse_reply`, the parser that
+# you borrowed in lesson 01, with a few lines that turn its result into a pair.
 
 # %%
 HARDER = {
@@ -512,16 +452,35 @@ finalists = {"One regex": one_regex, "Yours": parse, "reactkit": reactkits}
 scoreboard(finalists, REPLIES | HARDER, show=HARDER)
 
 # %% [markdown]
-# Look at "Thinking". Some models write their reasoning between `<think>` tags. This one considered
-# a booking and decided against it, and the wrong booking is back. Then look at "Fenced", which the
-# regex reads and yours does not. Our rule for answers of several lines took the closing marks too.
-# A rule that fixes one reply can break another.
+# Look at "Fenced", which the regex reads and yours does not. Our rule for answers of several lines
+# took the closing marks too. A rule that fixes one reply can break another.
 #
 # `parse_reply` reads all sixteen because it has more rules, and it is several hundred lines long.
-# It is in `reactkit/agent/parser/`, and you now know enough to read it. But it is not
-# finished either. A model can write anything, so no parser of free text is ever finished. In lesson
-# 07 you will see how the model's service can take over this job.
+# It is in `reactkit/agent/parser/`, and you now know enough to read it.
 #
+# ### A stop sequence
+#
+# A stop sequence is a setting of the request. Here it ends the reply before the invention starts,
+# so you do not pay for the invented text. `**Observation:**` would get past it.
+
+# %%
+send = ToyLLM(quirks=[quirks.invented_observation()]).client().chat.completions.create
+response = send(model="toy", messages=opening(), stop=["\nObservation:"])
+print(response.choices[0].message.content)
+
+# %% [markdown]
+# OpenAI's newer Responses API, which you will meet in lesson 09, has no such setting. Its reasoning
+# models refuse a stop sequence, and so does the toy under the name `toy-reasoning`.
+
+# %%
+from openai import BadRequestError
+
+try:
+    send(model="toy-reasoning", messages=opening(), stop=["\nObservation:"])
+except BadRequestError as error:
+    print(error.body["message"])
+
+# %% [markdown]
 # ## Stretch: arguments with types
 #
 # Your parser gives a tool one string. That is not enough for `book_room(108, guest="Ada")`, which
@@ -579,7 +538,7 @@ def read_arguments(text: str) -> tuple[list, dict]:
 check("typed-arguments", read_arguments)
 
 # %%
-name, given = parse('Thought: She wants it.\nAction: book_room(108, guest="Byrne, Ada")')
+name, given = version_2('Thought: She wants it.\nAction: book_room(108, guest="Byrne, Ada")')
 args, kwargs = read_arguments(given)
 Hotel().tools[name](*args, **kwargs)
 
@@ -595,24 +554,16 @@ from reactkit import connect
 llm = connect()
 response = llm.client.chat.completions.create(model=llm.model, messages=opening(), **llm.settings)
 print(response.choices[0].message.content)
-parse(response.choices[0].message.content)
+version_2(response.choices[0].message.content)
 
 # %% [markdown]
 # ## Recap
 #
-# Why was the room booked? The regex took a label from the middle of a thought. Here is that reply
-# again, with your parser.
-
-# %%
-parse("""\
-Thought: I could write Action: book_room(108, "Ada") but she only asked a question.
-Final Answer: Yes, room 108 is free.""")
-
-# %% [markdown]
+# Why was the room booked? The regex took a label from the middle of a thought.
+#
 # - A refusal costs one turn. A guess runs a tool that nobody asked for.
 # - A label starts a line, and the first action or final answer wins.
 # - Only your program may write an observation. Cut an invented one, from the messages too.
-# - Dialects differ in their marks. The loop is the same for all of them.
 #
 # Your parser gives a name and an input, but nothing checks that the tool exists, or that the input
 # suits it. That is the work of lesson 03.
