@@ -1,11 +1,11 @@
-"""Checks for lesson 03: a tool, a registry, validation, a formatter, and two stretch exercises."""
+"""Checks for lesson 03: a tool, a registry, a formatter, and three stretch exercises."""
 
 import copy
 import json
 import re
 from collections.abc import Callable
 from functools import partial
-from inspect import Parameter, Signature, signature
+from inspect import Parameter, signature
 from typing import Any
 
 from reactkit.agent.errors import ToolError
@@ -387,14 +387,17 @@ def schema_from_signature(trial: Trial, answer: Any) -> None:
 
 
 def _function_of(parameters: list[tuple[str, Any, object]]) -> Callable[..., str]:
-    """A function that shows these parameters, each given as (name, type hint, default)."""
+    """A function with these parameters, each given as (name, type hint, default)."""
 
-    def tool(*args: object, **kwargs: object) -> str:
+    def tool() -> str:
         return ""
 
-    kind = Parameter.POSITIONAL_OR_KEYWORD
-    shown = [Parameter(n, kind, annotation=hint, default=value) for n, hint, value in parameters]
-    vars(tool)["__signature__"] = Signature(shown, return_annotation=str)
+    # Real parameters, not a `__signature__`: an answer may read `__code__` or `__defaults__`.
+    names = tuple(name for name, _, _ in parameters)
+    count = len(names)
+    tool.__code__ = tool.__code__.replace(co_argcount=count, co_nlocals=count, co_varnames=names)
+    defaults = tuple(value for _, _, value in parameters if value is not Parameter.empty)
+    tool.__defaults__ = defaults or None
     hints = {name: hint for name, hint, _ in parameters if hint is not Parameter.empty}
     tool.__annotations__ = {**hints, "return": str}
     return tool

@@ -4,12 +4,11 @@
 # We give an agent a calculator and ask it for 2^10. It uses the calculator correctly, and it
 # answers 8. Whose mistake is that?
 #
-# An agent can be no better than its tools. In this lesson you write a tool of your
-# own. Then you build the three parts that stand between a model and any tool: a registry, a check
-# of the input, and a formatter for the output.
+# An agent can be no better than its tools. In this lesson you write one of your own. Then you put
+# three parts between it and the model: a registry, a check of the input, and a formatter.
 #
-# *About 45 minutes for four exercises, and 25 more for two stretch exercises. Every run is on the
-# ToyLLM, so it shows a mechanism only.*
+# *About 45 minutes, with three exercises, and 40 more for a stretch. Every run is on the ToyLLM, so
+# it shows a mechanism only.*
 
 # %% tags=["setup"]
 import ast
@@ -30,7 +29,7 @@ client = ToyLLM().client()
 #
 # Python's `eval` runs a string as code, so it looks like a free calculator. We offer it with two
 # more tools, `kv_store.set` and `kv_store.get`. They belong to a *key-value store*, which keeps
-# values under names. `AgentLoop` is reactkit's version of your loop from lesson 01.
+# values under names.
 
 
 # %%
@@ -63,8 +62,7 @@ print(quick_calculator("__import__('string').ascii_lowercase"))
 # that deletes files, or one that sends your keys to a stranger. The model writes this string, and a
 # page that the model has read can tell it what to write. **Never pass a model's text to `eval`.**
 #
-# reactkit's `calculator` knows arithmetic and nothing else. It refuses other input with a
-# `ToolError`, whose message is written for the model to read.
+# reactkit's `calculator` knows arithmetic, and refuses everything else with a `ToolError`.
 
 # %%
 from reactkit import calculator
@@ -94,13 +92,11 @@ after = AgentLoop(client, [tool_7]).run("What is 2^10?")
 side_by_side({"A useful helper.": before, tool_7.__doc__: after})
 
 # %% [markdown]
-# The code is the same in both runs. We changed one sentence, and that sentence is part of the
-# prompt. The toy only matches words, and a real model reads far better. But no model can use a fact
-# that the line does not give.
+# We changed no code, only one sentence of the prompt. The toy only matches words, and a real model
+# reads far better. But no model can use a fact that the line does not give.
 #
 # So write a description as you would for a new colleague. Say what the tool does, what to pass, and
-# what comes back. Here are five tools that you will meet often in this course. `search` and
-# `lookup` read a small, fictional encyclopedia.
+# what comes back. Here are five examples. `search` and `lookup` read a fictional encyclopedia.
 
 # %%
 encyclopedia = Encyclopedia()
@@ -168,23 +164,12 @@ AgentLoop(client, six_tools).run("What is the postage for a parcel of 300 grams?
 # %% [markdown]
 # ## The registry
 #
-# In lesson 01 your loop kept its tools in a dictionary. That works until the model writes a name
-# in its own way.
-
-# %%
-call = parse_reply("Action: Calculator[2^10]").calls[0]
-try:
-    functions[call.name](*call.args)
-except KeyError as error:
-    print("KeyError:", error)
-
-# %% [markdown]
-# The meaning was clear, so this call should have worked. And when a name is really wrong, the error
-# should say which names are right.
+# In lesson 01 your loop kept its tools in a dictionary. If the model writes `Calculator` for
+# `calculator`, that raises `KeyError`, although the meaning is clear. And when a name is really
+# wrong, the error does not say which names are right.
 #
-# A **tool registry** is the one place that knows the tools. It writes the tool list for the prompt,
-# and it runs the calls. So the tools that we describe and the tools that we run are always the
-# same.
+# A **tool registry** is the one place that knows the tools. It writes the tool list for the prompt
+# and it runs the calls, so the two always agree.
 #
 # > **Python you need: classes.** A class keeps data together with the functions that use it, which
 # > are called *methods*. Each method receives the object as `self`. `__init__` runs when the object
@@ -197,7 +182,8 @@ except KeyError as error:
 #
 # *(12 minutes)* Complete `MyRegistry`. Letter case never matters when it compares names.
 #
-# - `add` stores a function under a name. If that name is taken, it raises `ValueError`.
+# - `add` stores a function under a name. If that name is taken, it raises `ValueError`, so that no
+#   tool is replaced by accident.
 # - `describe` returns one line for each tool. The line holds the name as it was given to `add`,
 #   then `signature(function)` (its parameters), and then `function.__doc__` (its docstring).
 # - `call` runs a tool and returns its result. For an unknown name, it raises a `ToolError` that
@@ -245,8 +231,6 @@ class MyRegistry:
 check("tool-registry", MyRegistry)
 
 # %% [markdown]
-# Why refuse a name that is taken? A dictionary would replace the first tool, and tell nobody.
-#
 # ## Check what goes in
 #
 # Python does not enforce type hints. Suppose that a model puts quotes around a number. What will
@@ -280,60 +264,7 @@ schema
 # `additionalProperties` is false, so no other name is allowed. To test the arguments against the
 # schema, before the tool runs, is called **validation**.
 #
-# JSON has its own names for types. These three are enough for us.
-
-# %% tags=["setup"]
-PYTHON_TYPES = {"string": str, "integer": int, "boolean": bool}
-
-# %% [markdown]
-# ### Exercise: Find the faults
-#
-# *(9 minutes)* Write `find_faults`. It takes a schema and a dictionary of arguments, and returns a
-# list with one sentence for each fault. There are three kinds:
-#
-# - a required parameter is missing;
-# - an argument is not in `properties`;
-# - a value has the wrong type. Do not convert it. `True` is not an integer, and `1` is not a
-#   boolean.
-#
-# The words and the order are your choice. But each sentence must name its parameter, and a sentence
-# about a type must give the JSON type that is needed. Report every fault, because each new try
-# costs the model a turn. If a tool has no required parameters, its schema may have no `required`
-# key.
-#
-# ```python
-# find_faults(schema, {"grams": 300})  # []
-# find_faults(schema, {"express": "no", "colour": 1})
-# # ["grams is missing.",
-# #  "express must have the type boolean.",
-# #  "colour is not a parameter."]
-# ```
-
-
-# %%
-# Exercise: validate-arguments
-def find_faults(schema: dict, arguments: dict) -> list[str]:
-    """One sentence for each way in which the arguments do not fit the schema."""
-    properties = schema["properties"]
-    faults = [f"{name} is missing." for name in schema.get("required", []) if name not in arguments]
-    for name, value in arguments.items():
-        if name not in properties:
-            faults.append(f"{name} is not a parameter.")
-        elif type(value) is not PYTHON_TYPES[properties[name]["type"]]:
-            faults.append(f"{name} must have the type {properties[name]['type']}.")
-    return faults
-
-
-# %%
-check("validate-arguments", find_faults)
-
-# %%
-find_faults(schema, {"grams": "300", "express": "no"})
-
-# %% [markdown]
-# Both silent mistakes are now messages that a model can act on.
-#
-# reactkit's registry goes one step further. If a value has only one sensible meaning, it converts
+# reactkit's registry validates every call. If a value has only one sensible meaning, it converts
 # the value, and that saves a turn. It refuses the rest.
 
 # %%
@@ -405,18 +336,73 @@ check("observation-formatter", to_observation)
 
 # %% [markdown]
 # A cut is the last defence. It is better to design tools that return little, and that let the model
-# ask for more. The ReAct paper did this. Its `search` shows only the first five sentences of a
-# page, and its `lookup` finds one more sentence on that page. Ours do the same.
-
-# %%
-print(encyclopedia.search("Peltrix Instruments"))
-print(encyclopedia.lookup("founded"))
-
-# %% [markdown]
+# ask for more. In the ReAct paper, `search` shows only the first five sentences of a page, and
+# `lookup` finds one more. Ours do the same, as you will see in lesson 04.
+#
 # ## All together
 #
-# A call now passes three steps: find the tool, check the input, and format the output. In short,
-# **schema in, string out**. Here are your three parts in one function.
+# `AgentLoop` sends every call through these three steps: find the tool, check the input, and format
+# the output. Let us give it our first task again, with tools that we can trust.
+
+# %%
+AgentLoop(client, ToolRegistry(functions)).run(task).answer
+
+# %% [markdown]
+# ## Stretch: build what we borrowed
+#
+# The core of the lesson ends here. If you have little time, go on to the recap. These three
+# exercises build the parts that we took from reactkit: validation, the schema and the calculator.
+#
+# We start with validation. JSON has its own names for types. These three are enough for us.
+
+# %% tags=["setup"]
+PYTHON_TYPES = {"string": str, "integer": int, "boolean": bool}
+
+# %% [markdown]
+# ### ✦ Exercise: Find the faults
+#
+# *(9 minutes)* Write `find_faults`. It takes a schema and a dictionary of arguments, and returns a
+# list with one sentence for each fault. There are three kinds:
+#
+# - a required parameter is missing;
+# - an argument is not in `properties`;
+# - a value has the wrong type. Do not convert it. `True` is not an integer, and `1` is not a
+#   boolean.
+#
+# The words and the order are your choice. But each sentence must name its parameter, and a sentence
+# about a type must give the JSON type that is needed. Report every fault, because each new try
+# costs the model a turn. If a tool has no required parameters, its schema may have no `required`
+# key.
+#
+# ```python
+# find_faults(schema, {"grams": 300})  # []
+# find_faults(schema, {"express": "no", "colour": 1})
+# # ["grams is missing.",
+# #  "express must have the type boolean.",
+# #  "colour is not a parameter."]
+# ```
+
+
+# %%
+# Exercise: validate-arguments
+def find_faults(schema: dict, arguments: dict) -> list[str]:
+    """One sentence for each way in which the arguments do not fit the schema."""
+    properties = schema["properties"]
+    faults = [f"{name} is missing." for name in schema.get("required", []) if name not in arguments]
+    for name, value in arguments.items():
+        if name not in properties:
+            faults.append(f"{name} is not a parameter.")
+        elif type(value) is not PYTHON_TYPES[properties[name]["type"]]:
+            faults.append(f"{name} must have the type {properties[name]['type']}.")
+    return faults
+
+
+# %%
+check("validate-arguments", find_faults)
+
+# %% [markdown]
+# Here are your registry, your validation and your formatter in one function. The second call has
+# both of the mistakes that gave a wrong price.
 
 
 # %%
@@ -430,20 +416,58 @@ def use(name: str, **arguments: object) -> str:
     return to_observation(mine.call(name, **arguments), limit=200)
 
 
-print(use("Price", grams=300))
-print(use("price", grams="300"))
+for text in ["Action: Price(grams=300)", 'Action: price(grams="300", express="no")']:
+    call = parse_reply(text).calls[0]
+    print(use(call.name, **call.kwargs))
 
 # %% [markdown]
-# `AgentLoop` sends every call through the same three. Let us give it our first task again, with
-# tools that we can trust.
+# Both silent mistakes are now messages that a model can act on.
+#
+# Where does the schema come from? One that is written by hand becomes wrong when the function
+# changes, so it is better to ask the function. A parameter with no type hint, or with no default,
+# has the special value `Parameter.empty` in that place. It prints as `inspect._empty`.
 
 # %%
-AgentLoop(client, ToolRegistry(functions)).run(task).answer
+for name, parameter in signature(price).parameters.items():
+    print(name, parameter.annotation, parameter.default)
 
 # %% [markdown]
-# ## Stretch
+# ### ✦ Exercise: A schema from a signature
 #
-# The core of the lesson ends here. These two exercises build the two parts that we borrowed.
+# *(10 minutes)* Write `make_schema`. It returns a dictionary with the three keys shown below.
+# `required` lists the parameters that have no default, in order, and may be empty.
+#
+# If a parameter's type hint is missing, or is not in `PYTHON_TYPES`, raise a `TypeError` that names
+# the parameter. This is not a `ToolError`, because it is the programmer who must fix it.
+#
+# ```python
+# make_schema(price)
+# # {"type": "object",
+# #  "properties": {"grams": {"type": "integer"}, "express": {"type": "boolean"}},
+# #  "required": ["grams"]}
+# ```
+
+
+# %%
+# Exercise: schema-from-signature
+def make_schema(function: Callable) -> dict:
+    """The JSON Schema of a function's parameters."""
+    json_types = {python: name for name, python in PYTHON_TYPES.items()}
+    properties, required = {}, []
+    for name, parameter in signature(function).parameters.items():
+        if parameter.annotation not in json_types:
+            raise TypeError(f"{name} needs one of the type hints str, int and bool.")
+        properties[name] = {"type": json_types[parameter.annotation]}
+        if parameter.default is Parameter.empty:
+            required.append(name)
+    return {"type": "object", "properties": properties, "required": required}
+
+
+# %%
+check("schema-from-signature", make_schema)
+
+# %% [markdown]
+# The last part is a calculator that needs no `eval`.
 #
 # > **Python you need: `ast`.** `ast.parse` reads code into a tree, and runs none of it. A number is
 # > an `ast.Constant`, with a `value`. `a + b` is an `ast.BinOp`, with a `left`, an `op` and a
@@ -510,50 +534,6 @@ def _work_out(node: ast.expr) -> float:
 check("ast-calculator", safe_calculator)
 
 # %% [markdown]
-# The other borrowed part made the schema. A schema that is written by hand becomes wrong when the
-# function changes, so it is better to ask the function. A parameter with no type hint, or with no
-# default, has the special value `Parameter.empty` in that place. It prints as `inspect._empty`.
-
-# %%
-for name, parameter in signature(price).parameters.items():
-    print(name, parameter.annotation, parameter.default)
-
-# %% [markdown]
-# ### ✦ Exercise: A schema from a signature
-#
-# *(10 minutes)* Write `make_schema`. It returns a dictionary with the three keys shown below.
-# `required` lists the parameters that have no default, in order, and may be empty.
-#
-# If a parameter's type hint is missing, or is not in `PYTHON_TYPES`, raise a `TypeError` that names
-# the parameter. This is not a `ToolError`, because it is the programmer who must fix it.
-#
-# ```python
-# make_schema(price)
-# # {"type": "object",
-# #  "properties": {"grams": {"type": "integer"}, "express": {"type": "boolean"}},
-# #  "required": ["grams"]}
-# ```
-
-
-# %%
-# Exercise: schema-from-signature
-def make_schema(function: Callable) -> dict:
-    """The JSON Schema of a function's parameters."""
-    json_types = {python: name for name, python in PYTHON_TYPES.items()}
-    properties, required = {}, []
-    for name, parameter in signature(function).parameters.items():
-        if parameter.annotation not in json_types:
-            raise TypeError(f"{name} needs one of the type hints str, int and bool.")
-        properties[name] = {"type": json_types[parameter.annotation]}
-        if parameter.default is Parameter.empty:
-            required.append(name)
-    return {"type": "object", "properties": properties, "required": required}
-
-
-# %%
-check("schema-from-signature", make_schema)
-
-# %% [markdown]
 # ## Optional: a real model
 #
 # `connect()` gives the toy until you name another model, as in lesson 01. Here is the useless
@@ -577,9 +557,8 @@ AgentLoop(llm.client, [tool_7], model=llm.model, settings=llm.settings).run("Wha
 # - A tool's name, parameters and description are a prompt. They are all that the model knows of it.
 # - Schema in, string out: find the tool, validate the input, and format the result.
 #
-# Validation has a limit. It accepts 30 grams when the parcel weighs 300, because it checks the form
-# of a value and not its truth. And your registry still raises errors that would end a run. Lesson
-# 06 deals with those. First, lesson 04 puts the parser, the registry and the formatter in one loop.
+# Validation checks the form of a value, and not its truth: it accepts 30 grams when the parcel
+# weighs 300. Next, lesson 04 puts the parser, the registry and the formatter in one loop.
 
 # %% [markdown] tags=["quiz"]
 # 1. A model never uses your new tool, although its code is correct. What do you examine first?

@@ -209,3 +209,17 @@ slip("schema-from-signature", '"type": "object", ', "", "three keys")
 def _(function):
     (make_schema,) = from_lesson("schema-from-signature")
     return {**make_schema(function), "additionalProperties": False}
+
+
+@right("schema-from-signature")
+def _(function):
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    types = {str: "string", int: "integer", bool: "boolean"}
+    for name in names:
+        if function.__annotations__.get(name) not in types:
+            raise TypeError(name)
+    return {
+        "type": "object",
+        "properties": {name: {"type": types[function.__annotations__[name]]} for name in names},
+        "required": list(names[: len(names) - len(function.__defaults__ or ())]),
+    }
