@@ -8,8 +8,9 @@
 # It needs five ingredients. You will put them together, and then take them away one at a time to
 # see what each is for. At the end you will read reactkit's own loop, and find your code in it.
 #
-# *About 45 minutes, with three exercises. You need lesson 01, but not 02 or 03. Runs are on the
-# ToyLLM or on a script, so they show a mechanism only. The firms and people are fictional.*
+# *About 45 minutes, with two exercises, and 10 more for the stretch sections. You need lesson 01,
+# but not 02 or 03. Runs are on the ToyLLM or on a script, so they show a mechanism only. The firms
+# and people are fictional.*
 
 # %% tags=["setup"]
 from collections import Counter
@@ -20,7 +21,7 @@ from reactkit.agent.observation import format_observation
 from reactkit.agent.protocols.text import RULES
 from reactkit.agent.reply import Reply
 from reactkit.agent.trace import Result, Trace, Turn
-from reactkit.views import knock_out, show_messages, table
+from reactkit.views import knock_out, show_code, show_messages, table
 from reactkit.worlds import Encyclopedia, KVStore
 
 client = ToyLLM().client()
@@ -78,21 +79,14 @@ show_messages(messages[1:])
 # | **Turn budget** | Ends the run when the work is *not* getting done | `max_turns` |
 # | **Observation formatter** | Turns any result into text of a safe size | `format_observation` |
 #
-# The message buffer is also called the *history*.
-#
-# Your loop in lesson 01 had a simple form of all five. Its formatter was an f-string. The one that
-# we borrow here writes data as JSON, and cuts a long result. (Lesson 03 builds it, and the
-# registry.)
+# The message buffer is also called the *history*. Your loop in lesson 01 had a simple form of all
+# five. Two things are new. The formatter, which lesson 03 builds, writes data as JSON and cuts a
+# long result. And a reply may hold several actions, each of which needs a result.
 
 # %%
 print(format_observation({"founded": 1924, "open": True}))
 print(format_observation("A very long page. " * 1000, limit=35))
-
-# %% [markdown]
-# One more thing is new. A reply may hold several actions, and the model expects a result for each.
-
-# %%
-parse_reply('Action: search("Jorion")\nAction: lookup("made")').calls
+print(*parse_reply('Action: search("Jorion")\nAction: lookup("made")').calls, sep=" and ")
 
 # %% [markdown]
 # ### Exercise: A whole agent
@@ -138,15 +132,12 @@ def agent(ask: Callable, task: str, tools: ToolRegistry, max_turns: int = 10) ->
 check("whole-agent", agent)
 
 # %%
-print(agent(ask, question, tools))
+print("Your agent:", agent(ask, question, tools))
+print("The page:", *encyclopedia.pages["Peltrix Instruments"])
 
 # %% [markdown]
-# Is that true? Here is the firm's whole page.
-
-# %%
-encyclopedia.pages["Peltrix Instruments"]
-
-# %% [markdown]
+# The firm's page agrees with your agent.
+#
 # ## Take one away
 #
 # Do we really need all five? The loop below is like yours, but can run `without` any one of them.
@@ -183,8 +174,10 @@ def experiment(without: str, client, functions: dict) -> tuple[str, list[dict]]:
 
 # %% [markdown]
 # Two of the ingredients have nothing to do on an easy run. So we test the budget on a model that
-# repeats itself, which the toy does when we give it that fault. And we test the formatter on a
-# `search` that returns a list of sentences, because many real tools return data and not text.
+# repeats itself. (Such a built-in fault of the toy is a *quirk*.) And we test the formatter on a
+# `search` that returns a list, because many real tools return data and not text.
+#
+# Before you press each button, say what you expect. Which failure looks like a success?
 
 # %%
 from reactkit.toy.quirks import going_in_circles
@@ -202,13 +195,6 @@ TESTS = {  # ingredient: (the model's client, the tools)
     "Turn budget": (ToyLLM(quirks=[going_in_circles()]).client(), encyclopedia.tools),
     "Observation formatter": (client, {"search": search}),
 }
-
-# %% [markdown]
-# Before you press each button, say what you expect. One of the five failures looks like a
-# success. Which one? (The view shows all that was said. With no buffer, the model was sent only
-# the system prompt and the question.)
-
-# %%
 choices = {}
 for ingredient, setting in {"Nothing": (client, encyclopedia.tools), **TESTS}.items():
     ending, said = experiment(ingredient, *setting)
@@ -216,7 +202,7 @@ for ingredient, setting in {"Nothing": (client, encyclopedia.tools), **TESTS}.it
 knock_out(choices)
 
 # %% [markdown]
-# A fair experiment changes one thing. So here is each test twice, with the same model and tools.
+# A fair experiment changes only one thing, so here is each test with and without its ingredient.
 
 # %%
 rows = []
@@ -226,7 +212,8 @@ for name, setting in TESTS.items():
 table(rows)
 
 # %% [markdown]
-# - With no **buffer**, every turn is the first turn. The model makes the same search six times.
+# - With no **buffer**, the model is sent only the system prompt and the question. Every turn is
+#   the first turn, so it makes the same search six times.
 # - With no **registry**, it invents a firm, a leader and a year. This is the dangerous failure,
 #   because the run ends normally.
 # - With no **stop condition**, it gives the right answer three times, and nobody receives it.
@@ -238,7 +225,11 @@ table(rows)
 # ## A list, or one long string?
 #
 # The buffer does not have to be a list. The ReAct paper used models that simply continue a text.
-# Its buffer was one string, and each turn added to the end. We can make that string from our run.
+# Its buffer was one string, and each turn added to the end. Join our first turn into one string,
+# and the model takes the next step.
+#
+# > **Python you need: comprehensions.** `[f(x) for x in items]` makes a list, with `f(x)` for each
+# > item. Inside a call such as `join(...)` or `sum(...)`, you can leave out the square brackets.
 
 
 # %%
@@ -246,14 +237,7 @@ def as_one_string(messages: list[dict]) -> str:
     return "\n".join(message["content"] for message in messages)
 
 
-_, said = experiment("Nothing", client, encyclopedia.tools)
-print(as_one_string(said[1:4]))
-
-# %% [markdown]
-# Send the system prompt and those lines as a single message, and the model takes the next step.
-
-# %%
-print(ask([{"role": "user", "content": as_one_string(said[:4])}]))
+print(ask([{"role": "user", "content": as_one_string(messages[:4])}]))
 
 # %% [markdown]
 # So both forms work. But the string has lost something. In one of the two conversations below, a
@@ -271,22 +255,12 @@ print("The same as strings:", as_one_string(found) == as_one_string(invented))
 # **A list remembers who said what.** It also lets you count, shorten or remove one message without
 # parsing everything again. So we keep the list.
 #
-# ## A loop, or a function that calls itself?
+# ## Keep a record
 #
-# Here is another way to describe an agent: *take one turn, and then be an agent with a longer
-# buffer and a smaller budget.* That description is recursive.
+# Your `agent` returns a sentence or `None`. You cannot ask what it searched for, or why it stopped.
+# For that we need a trace.
 #
-# > **Python you need: recursion.** A *recursive* function calls itself on a smaller problem. It
-# > needs a *base case*, in which it returns without calling itself.
-# >
-# > ```python
-# > def total(numbers):
-# >     if not numbers:  # the base case
-# >         return 0
-# >     return numbers[0] + total(numbers[1:])
-# > ```
-#
-# You have written the opening messages and step 3 once. From here on, use these three helpers. A
+# You have written the opening messages and step 3 once, so here they are as three helpers. A
 # `Result` is a small record that holds a `call` and the `text` of its observation.
 
 
@@ -309,70 +283,7 @@ def report(results: list[Result]) -> list[dict]:
 
 
 # %% [markdown]
-# ### Exercise: The recursive agent
-#
-# *(6 minutes)* Write `take_turns`. It takes one turn, as `agent` did, and calls itself for the
-# rest. It returns the answer, or `None` when no turns are left.
-#
-# Do not change the list that you are given. Pass a new, longer list to the next call: `a + b` makes
-# a new list from two others.
-#
-# ```python
-# start = opening("Which firm makes Jorion?", tools)
-# take_turns(ask, start, tools, 5)  # a sentence that names the firm
-# take_turns(ask, start, tools, 0)  # None, and the model is not asked
-# len(start)                        # still 2
-# ```
-
-
-# %%
-# Exercise: recursive-agent
-def take_turns(
-    ask: Callable, messages: list[dict], tools: ToolRegistry, turns_left: int
-) -> str | None:
-    """Take one turn, and then call yourself for the rest."""
-    if turns_left == 0:
-        return None
-    text = ask(messages)
-    reply = parse_reply(text)
-    if reply.answer is not None:
-        return reply.answer
-    longer = [*messages, {"role": "assistant", "content": text}, *report(run_calls(reply, tools))]
-    return take_turns(ask, longer, tools, turns_left - 1)
-
-
-# %%
-check("recursive-agent", take_turns)
-
-# %% [markdown]
-# The two base cases are the stop condition and the turn budget. It is the same agent. Now give
-# both versions a long job. Our model here is a script that makes 4,000 calls and then answers.
-
-
-# %%
-def long_job(messages: list[dict]) -> str:
-    return 'Action: lookup("firm")' if len(messages) <= 8_000 else "Final Answer: Done."
-
-
-print("Loop:     ", agent(long_job, "Work.", tools, 5_000))
-try:
-    print("Recursion:", take_turns(long_job, opening("Work.", tools), tools, 5_000))
-except RecursionError:
-    print("Recursion: RecursionError")
-
-# %% [markdown]
-# Python keeps every unfinished call in memory, and allows only a limited number of them. So the
-# recursive agent has a second turn budget, which you did not choose.
-#
-# It has a worse fault, even on short runs. Its history lives inside those calls, so after an error
-# you have no list to read or to continue from. A `while` or `for` loop has one buffer, which you
-# can keep where you like. We use `for`, because it is a `while` with the budget built in.
-#
-# ## Keep a record
-#
-# Your `agent` does not keep its buffer either. It returns a sentence or `None`, and you cannot ask
-# what it searched for, or why it stopped. For that we need a trace, the record of a run. reactkit
-# has a `Trace` that can draw itself. Here is one that we fill by hand, with a single `Turn`.
+# reactkit has a `Trace` that can draw itself. Here is one that we fill by hand, with one `Turn`.
 
 # %%
 trace = Trace("Which firm makes Jorion?")
@@ -451,19 +362,14 @@ check("traced-loop", MyAgentLoop)
 
 # %%
 loop = MyAgentLoop(ask, tools)
-print(loop.run(question).answer)
-loop.summary()
+loop.run(question)
+print(loop.summary())
+loop.trace
 
 # %% [markdown]
-# Two hops took three tool calls. The trace shows why. (It counts no tokens, because our `ask`
-# returns only the text.)
-
-# %%
-MyAgentLoop(ask, tools).run(question)
-
-# %% [markdown]
-# A search shows only the first five sentences of a page, and the year is in the sixth. The model
-# noticed, and used `lookup`. Nothing in your loop told it to.
+# Two hops took three tool calls. A search shows only the first five sentences of a page, and the
+# year is in the sixth. The model noticed, and used `lookup`. Nothing in your loop told it to.
+# (This trace counts no tokens, because our `ask` returns only the text.)
 #
 # ## Everything else is scaffolding
 #
@@ -478,21 +384,12 @@ MyAgentLoop(ask, tools).run(question)
 # | Debate | Several loops on one task, each shown the answers of the others |
 # | Evaluation, or *eval* | A loop that runs the agent on tasks with known answers, and scores it |
 #
-# Let us try two of them on reactkit's `AgentLoop`, which takes a client where yours takes `ask`.
-# First, memory. These two agents share no messages. They share only a store.
+# Let us run an eval on reactkit's `AgentLoop`, which takes a client where yours takes `ask`. The
+# encyclopedia comes with seven questions and their answers. How large a turn budget do they need?
 
 # %%
 from reactkit import AgentLoop
 
-store = KVStore()
-AgentLoop(client, store.tools).run("Remember that my city is Wynmouth.")
-AgentLoop(client, store.tools).run("What is my city?").answer
-
-# %% [markdown]
-# Next, an eval. (It has nothing to do with Python's `eval`.) The encyclopedia comes with seven
-# questions and their answers. How large a turn budget do they need?
-
-# %%
 rows = []
 for budget in range(1, 6):
     runner = AgentLoop(client, tools, max_turns=budget)
@@ -511,8 +408,8 @@ table(rows)
 # %%
 from inspect import getsource
 
-for method in (AgentLoop.run, AgentLoop._loop, AgentLoop._take_turn):
-    print(getsource(method))
+methods = AgentLoop.run, AgentLoop._loop, AgentLoop._take_turn
+show_code("\n".join(getsource(method) for method in methods))
 
 # %% [markdown]
 # `run` calls `resume`, which calls `_loop` and keeps its result as the `stop_reason`. You have
@@ -531,6 +428,95 @@ for method in (AgentLoop.run, AgentLoop._loop, AgentLoop._take_turn):
 # Four things are new. `reply.halt` ends the run if a reply was cut off or refused. `stop_when`
 # holds more stop conditions. `context` can shorten a long buffer, and by default keeps all of it.
 # And `finally` records the turn even if you press Stop in the middle.
+#
+# ## Stretch: a function that calls itself
+#
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# Here is another way to describe an agent: *take one turn, and then be an agent with a longer
+# buffer and a smaller budget.* That description is recursive.
+#
+# > **Python you need: recursion.** A *recursive* function calls itself on a smaller problem. It
+# > needs a *base case*, in which it returns without calling itself.
+# >
+# > ```python
+# > def total(numbers):
+# >     if not numbers:  # the base case
+# >         return 0
+# >     return numbers[0] + total(numbers[1:])
+# > ```
+#
+# ### ✦ Exercise: The recursive agent
+#
+# *(8 minutes)* Write `take_turns`. It takes one turn, as `agent` did, and calls itself for the
+# rest. It returns the answer, or `None` when no turns are left. `run_calls` and `report` will help.
+#
+# Do not change the list that you are given. Pass a new, longer list to the next call: `a + b` makes
+# a new list from two others.
+#
+# ```python
+# start = opening("Which firm makes Jorion?", tools)
+# take_turns(ask, start, tools, 5)  # a sentence that names the firm
+# take_turns(ask, start, tools, 0)  # None, and the model is not asked
+# len(start)                        # still 2
+# ```
+
+
+# %%
+# Exercise: recursive-agent
+def take_turns(
+    ask: Callable, messages: list[dict], tools: ToolRegistry, turns_left: int
+) -> str | None:
+    """Take one turn, and then call yourself for the rest."""
+    if turns_left == 0:
+        return None
+    text = ask(messages)
+    reply = parse_reply(text)
+    if reply.answer is not None:
+        return reply.answer
+    longer = [*messages, {"role": "assistant", "content": text}, *report(run_calls(reply, tools))]
+    return take_turns(ask, longer, tools, turns_left - 1)
+
+
+# %%
+check("recursive-agent", take_turns)
+
+# %% [markdown]
+# The two base cases are the stop condition and the turn budget. It is the same agent. Now give
+# both versions a long job. Our model here is a script that makes 4,000 calls and then answers.
+
+
+# %%
+def long_job(messages: list[dict]) -> str:
+    return 'Action: lookup("firm")' if len(messages) <= 8_000 else "Final Answer: Done."
+
+
+print("Loop:     ", agent(long_job, "Work.", tools, 5_000))
+try:
+    print("Recursion:", take_turns(long_job, opening("Work.", tools), tools, 5_000))
+except RecursionError:
+    print("Recursion: RecursionError")
+
+# %% [markdown]
+# Python keeps every unfinished call in memory, and allows only a limited number of them. So the
+# recursive agent has a second turn budget, which you did not choose.
+#
+# It has a worse fault, even on short runs. Its history lives inside those calls, so after an error
+# you have no list to read or to continue from. A `while` or `for` loop has one buffer, which you
+# can keep where you like. We use `for`, because it is a `while` with the budget built in.
+#
+# ## Stretch: memory
+#
+# Here is a second piece of scaffolding. A `KVStore` keeps values under names, and offers tools to
+# set and get them. These two agents share no messages. They share only that store.
+
+# %%
+store = KVStore()
+AgentLoop(client, store.tools).run("Remember that my city is Wynmouth.")
+AgentLoop(client, store.tools).run("What is my city?")
+
+# %% [markdown]
+# The second agent remembered nothing. It used a tool, in the same loop as always.
 #
 # ## Optional: a real model
 #
@@ -551,7 +537,7 @@ AgentLoop(llm.client, tools, model=llm.model, settings=llm.settings).run(questio
 # - An agent needs a message buffer, a tool registry, a stop condition, a turn budget and an
 #   observation formatter. Without each one, it fails in a different way.
 # - A list of messages records who said what. One long string does not.
-# - A loop keeps its history in one place, where an error cannot take it away.
+# - Keep the trace where an error cannot take it away.
 # - Memory, planning, subagents, debate and evals are scaffolding around that same loop.
 #
 # One thing is still wrong. The model that repeated itself learned nothing after its first search,
