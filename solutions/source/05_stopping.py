@@ -8,7 +8,7 @@
 # In this lesson you will write four stop conditions and give them to `AgentLoop`. You will also
 # see them make mistakes.
 #
-# *About 45 minutes, with four exercises and a short written answer. A stretch exercise adds 10.
+# *About 45 minutes, with four exercises, and 20 more for two stretch sections.
 # Every run is on the ToyLLM, and the hotel is fictional.*
 
 # %% tags=["setup"]
@@ -25,7 +25,7 @@ dinner = "The guest in room 214 would like dinner. What can the kitchen make for
 # %% [markdown]
 # ## Going in circles
 #
-# The toy can be given a bad habit, which reactkit calls a *quirk*. This one repeats its first call.
+# Here is the toy with the quirk from lesson 04. It repeats its first call.
 
 # %%
 circling = ToyLLM(quirks=[quirks.going_in_circles()]).client()
@@ -44,7 +44,8 @@ AgentLoop(circling, Hotel().tools, max_turns=4).run(dinner)
 # Every run records a **stop reason**: a short name for why it ended. This run's is `max_turns`.
 #
 # After each turn, `AgentLoop` calls the functions in its `stop_when` list. Each of these stop
-# conditions reads the trace. It returns a stop reason to end the run, or `None` to go on.
+# conditions reads the trace. It returns a stop reason to end the run, or `None` to go on. Most of
+# them look at the latest turn, which has the model's `reply`, and one result for each call.
 
 
 # %%
@@ -53,14 +54,8 @@ def two_calls(trace: Trace) -> str | None:
 
 
 run = AgentLoop(circling, Hotel().tools, stop_when=[two_calls]).run(dinner)
-run.stop_reason, run.answer
-
-# %% [markdown]
-# Most conditions look at the latest turn. A turn has the model's `reply`, and one result for each
-# call in that reply.
-
-# %%
 turn = run.turns[-1]
+print("stop_reason:", run.stop_reason)
 print("reply.text: ", repr(turn.reply.text))
 print("reply.calls:", turn.reply.calls)
 for result in turn.results:
@@ -70,13 +65,8 @@ for result in turn.results:
 # ## First ending: the model is done
 #
 # So far the model has ended a run by writing `Final Answer:`. There is a simpler agreement, with
-# no label at all: **a reply with no tool calls is the answer.** Here it is as rules for a prompt.
-
-# %%
-CALL = 'To use a tool, write this line and then stop:\nAction: tool_name("input")\n'
-PLAIN = CALL + "When you need no more tools, reply to the user in plain words."
-
-# %% [markdown]
+# no label at all: **a reply with no tool calls is the answer.**
+#
 # ### Exercise: No tool calls means done
 #
 # *(5 minutes)* Write the stop condition `no_calls`. It returns `"no_calls"` if the reply in the
@@ -110,11 +100,14 @@ check("no-calls-done", no_calls)
 
 # %% [markdown]
 # We will try your rule on two models. The first has no quirk. The second is *hasty*: on some turns
-# it says what it will do next, and forgets to write the action. What will your rule do then?
-# (`TextProtocol(rules)` puts our rules in the system prompt.)
-
+# it says what it will do next, and forgets to write the action. A `seed` makes those turns the same
+# in every run. `TextProtocol(rules)` puts our rules in the system prompt.
 
 # %%
+CALL = 'To use a tool, write this line and then stop:\nAction: tool_name("input")\n'
+PLAIN = CALL + "When you need no more tools, reply to the user in plain words."
+
+
 def hasty(rate: float, seed: int = 0):
     return ToyLLM(seed, quirks=[quirks.stopping_early(rate)]).client()
 
@@ -130,7 +123,6 @@ def compare(rules: str, tools: dict, condition: Callable):
     return table(rows)
 
 
-# %%
 compare(PLAIN, Hotel().tools, no_calls)
 
 # %% [markdown]
@@ -181,54 +173,9 @@ tools = {**Hotel().tools, "submit_answer": submit_answer}
 compare(CALL + "To finish, call submit_answer.", tools, submitted)
 
 # %% [markdown]
-# This time the hasty model reaches the answer too, in more turns. One run proves little, so we try
-# reactkit's version of each agreement 20 times, on toy models that are more and more hasty.
-
-# %%
-AGREEMENTS = {
-    "No calls means done": TextProtocol(PLAIN, prose_is_answer=True),
-    "Finish tool": TextProtocol(CALL + 'To finish, write:\nAction: finish("the answer")'),
-}
-
-
-def twenty_runs(name: str, rate: float) -> dict:
-    clients = [hasty(rate, seed) for seed in range(20)]
-    runs = [AgentLoop(c, Hotel().tools, protocol=AGREEMENTS[name]).run(dinner) for c in clients]
-    return {
-        "Agreement": name,
-        "Hasty turns": f"{rate:.0%}",
-        "Said finished": sum(run.stop_reason == "finished" for run in runs),
-        "Right": sum(Hotel().menu["vegan"] in (run.answer or "") for run in runs),
-        "Turns in all": sum(len(run.turns) for run in runs),
-    }
-
-
-# %%
-table(twenty_runs(name, rate) for name in AGREEMENTS for rate in (0, 0.2, 0.5))
-
-# %% [markdown]
-# ### ✍ Exercise: Which is safer?
+# This time the hasty model reaches the answer too. The price is two more turns.
 #
-# *(5 minutes)* Answer each question in a sentence or two.
-#
-# 1. Which agreement is safer against stopping early? Compare *Said finished* with *Right*.
-# 2. What does it cost? Use figures from the table.
-# 3. Name one early stop that it cannot prevent, and one thing that this toy cannot tell you.
-
-# %% [markdown]
-# <!-- Written: safer-ending -->
-# The finish tool is safer. When half of the turns are hasty, it gets 20 of 20 right, and "no calls
-# means done" gets 4. That rule also hides its failures: all 20 of its runs say `finished`.
-#
-# The cost is turns. Each forgotten action needs a reminder and another request, so the same 20
-# tasks take 97 turns, where a model with no quirk takes 60.
-#
-# A finish tool cannot stop a model that calls it too early, with the work not done. And we chose
-# the toy's rate of hasty turns ourselves. The experiment shows a mechanism. It does not say how
-# often a real model stops early, or whether a reminder would help that model.
-
-# %% [markdown]
-# ## Second ending: a cap is hit
+# ## Second ending: a limit is reached
 #
 # Neither agreement helps with our circling model, which never tries to finish. For that we need a
 # **cap**: a limit that the program enforces, whatever the model wants.
@@ -248,18 +195,8 @@ plot_turns(lines, ylabel="Tokens so far", title="Each turn costs more than the o
 # It costs over five times as much, because every turn sends the whole conversation again. And one
 # slow tool can use ten minutes in a single turn. So put caps on tokens, time and money too.
 #
-# > **Python you need: a function that makes a function.** A stop condition receives only the
-# > trace. It can get its limit from an outer function, whose parameters it remembers.
-# >
-# > ```python
-# > def longer_than(limit):
-# >     def test(text):
-# >         return len(text) > limit
-# >     return test  # the function itself, with no brackets
-# >
-# > is_long = longer_than(5)
-# > is_long("lentil stew")  # True
-# > ```
+# A stop condition receives only the trace. To give it a limit, make it inside another function, as
+# you made the postage tool in lesson 03.
 
 # %% tags=["setup"]
 INPUT_PRICE, OUTPUT_PRICE = 2.0, 8.0  # invented prices, in dollars for a million tokens
@@ -330,7 +267,7 @@ table([{"Task": q, "Turns": len(r.turns), "Tokens": r.usage.total_tokens} for q,
 
 # %% [markdown]
 # Four turns are generous for a question about one room, and too few to wait for an order. Give each
-# kind of task its own caps, with space for a few mistakes. Then count how often each cap is hit.
+# kind of task its own caps, with space for a few mistakes. Then count how often runs reach them.
 #
 # ### Noticing a circle
 #
@@ -379,7 +316,6 @@ def no_news(trace: Trace) -> str | None:
     return "stuck" if is_stuck(steps) else None
 
 
-# %%
 print("Circle: ", AgentLoop(circling, Hotel().tools, stop_when=[no_news]).run(dinner).summary())
 print("Polling:", AgentLoop(client, Hotel().tools, stop_when=[no_news]).run(wait).summary())
 
@@ -390,7 +326,7 @@ print("Polling:", AgentLoop(client, Hotel().tools, stop_when=[no_news]).run(wait
 # them, and all 12 had failed. But it misses a model that asks the same thing in new words each
 # time, so keep the turn budget as well.
 #
-# Now let us break it. Our kitchen had news each time that we asked. A slow kitchen does not.
+# Now let us break it. Our kitchen had news each time that we asked. A slow kitchen has none.
 
 
 # %%
@@ -404,7 +340,6 @@ def slow_kitchen() -> list[Callable]:
     return [order_status]
 
 
-# %%
 AgentLoop(client, slow_kitchen(), stop_when=[no_news]).run(wait)
 
 # %% [markdown]
@@ -455,10 +390,61 @@ agent.resume("You already know the diet, so please move on.")
 # The guest has a dinner at last, and the agent did not have to start again. The toy is built to
 # accept such a note. A real model may need a clearer one.
 #
-# ## Stretch
+# ## Stretch: which ending is safer?
 #
-# The core of the lesson ends here. When you press Stop, Python raises `KeyboardInterrupt` in
-# whatever code is running. Here a tool raises it for us, as if you had seen the wrong room number.
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# We compared the two agreements on one hasty run, and one run proves little. So we try reactkit's
+# version of each 20 times, on toy models that are more and more hasty.
+
+# %%
+AGREEMENTS = {
+    "No calls means done": TextProtocol(PLAIN, prose_is_answer=True),
+    "Finish tool": TextProtocol(CALL + 'To finish, write:\nAction: finish("the answer")'),
+}
+
+
+def twenty_runs(name: str, rate: float) -> dict:
+    clients = [hasty(rate, seed) for seed in range(20)]
+    runs = [AgentLoop(c, Hotel().tools, protocol=AGREEMENTS[name]).run(dinner) for c in clients]
+    return {
+        "Agreement": name,
+        "Hasty turns": f"{rate:.0%}",
+        "Said finished": sum(run.stop_reason == "finished" for run in runs),
+        "Right": sum(Hotel().menu["vegan"] in (run.answer or "") for run in runs),
+        "Turns in all": sum(len(run.turns) for run in runs),
+    }
+
+
+# %%
+table(twenty_runs(name, rate) for name in AGREEMENTS for rate in (0, 0.2, 0.5))
+
+# %% [markdown]
+# ### ✍ Exercise: Which is safer?
+#
+# *(5 minutes)* Answer each question in a sentence or two.
+#
+# 1. Which agreement is safer against stopping early? Compare *Said finished* with *Right*.
+# 2. What does it cost? Use figures from the table.
+# 3. Name one early stop that it cannot prevent, and one thing that this toy cannot tell you.
+
+# %% [markdown]
+# <!-- Written: safer-ending -->
+# The finish tool is safer. When half of the turns are hasty, it gets 20 of 20 right, and "no calls
+# means done" gets 4. That rule also hides its failures: all 20 of its runs say `finished`.
+#
+# The cost is turns. Each forgotten action needs a reminder and another request, so the same 20
+# tasks take 97 turns, where a model with no quirk takes 60.
+#
+# A finish tool cannot stop a model that calls it too early, with the work not done. And we chose
+# the toy's rate of hasty turns ourselves. The experiment shows a mechanism. It does not say how
+# often a real model stops early, or whether a reminder would help that model.
+
+# %% [markdown]
+# ## Stretch: the Stop button
+#
+# When you press Stop, Python raises `KeyboardInterrupt` in whatever code is running. Here a tool
+# raises it for us, as if you had seen the wrong room number.
 
 
 # %%
@@ -490,7 +476,7 @@ agent.trace
 # - If the string is empty, they want to stop. Let the `KeyboardInterrupt` go on to the caller.
 #
 # A resumed run can be interrupted too, any number of times. Other errors are not interrupts: let
-# them pass.
+# them pass. Below, `lambda: text` is a short way to write a function that returns `text`.
 #
 # ```python
 # supervise(agent, dinner, lambda: "Actually, room 220 instead.")
@@ -541,7 +527,7 @@ print(run.summary(), run.answer, sep="\n")
 # %% [markdown]
 # ## Recap
 #
-# When should a loop stop? When the model is done, when a cap is hit, or when the person says so.
+# When should a loop stop? When the model is done, at a cap, or when the person says so.
 # A good loop allows all three, and records which one it was.
 #
 # - "No tool calls means done" is simple, but a model can finish by accident. A finish tool makes
