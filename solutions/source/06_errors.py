@@ -2,14 +2,33 @@
 # # 06 · When things go wrong
 #
 # An agent is ordering three desk lamps when a tool raises an error. Who should hear about it: your
-# program, or the model? You will learn to survive errors, repair them, and test a model's "done".
+# program, or the model?
 #
-# *About 45 minutes for four exercises, and 15 more for a stretch. Every run is on the ToyLLM.*
+# In this lesson you will keep a run alive after an error, and help the model to repair its own
+# mistakes. Then you will meet a worse case: the model says "done", and it is not.
+#
+# *About 45 minutes, with three exercises, and 25 more for two stretch sections. Every run is on the
+# ToyLLM, and the supplier is fictional.*
 
 # %% tags=["setup"]
+from collections.abc import Callable
+from functools import partial, wraps
+from inspect import signature
+from random import Random
+
 from reactkit import AgentLoop, Call, NotAttempted, ToyLLM, check, hint
 from reactkit.agent.own_dispatch import agent_with
+from reactkit.toy import quirks
+from reactkit.toy.move import Move
+from reactkit.views import knock_out, plot_bars, table
 from reactkit.worlds import OrderDesk
+
+# %% [markdown]
+# ## One error, and the run is lost
+#
+# The part of a loop that takes a call, runs the tool and returns the observation is the
+# **dispatcher**. `trusting` is the one that you wrote in lesson 01, and `agent_with` makes an
+# `AgentLoop` that uses it. The tools belong to a supplier's order desk.
 
 
 # %%
@@ -25,14 +44,8 @@ except TimeoutError as error:
     print(*agent.trace.calls, f"The run crashed: {error}", sep="\n")
 
 # %% [markdown]
-# ## One error, and the run is lost
-#
-# Four calls to this fictional supplier worked. The fifth needed the *courier*, the firm that
-# delivers the lamps. Its error went through the loop and ended the run.
-#
-# The part of a loop that takes a call, runs the tool and returns the observation is the
-# **dispatcher**. `agent_with` makes an `AgentLoop` with the dispatcher that we give it. We gave it
-# `trusting`, which does what your loop did in lesson 01.
+# Four calls worked. The fifth needed the *courier*, the firm that delivers the lamps. Its error
+# went through the loop and ended the run.
 #
 # This courier fails only once. So we do what most people would do, and run the task again. What
 # will the desk's records show?
@@ -43,7 +56,7 @@ print("Orders:", desk.orders)
 
 # %% [markdown]
 # We have bought six lamps. The second run knew nothing of the first, so it placed the order again.
-# A crash throws away the conversation, but it does not undo what the tools have done.
+# A new run forgets the conversation, but it does not undo what the tools have done.
 #
 # The model could have handled this. It knew that the order was placed, and that only the shipping
 # was left. It just never saw the error. So here is the rule of this lesson: **a tool's error is an
@@ -59,7 +72,8 @@ print("Orders:", desk.orders)
 # | No tool has that name | `Error:`, then the wrong name and the names of all the tools |
 # | The call raises an exception | `Error:`, then the name of its type, and its message |
 #
-# The rest of the wording is yours. `type(error).__name__` gives the name of the type.
+# The rest of the wording is yours. `type(error).__name__` gives the name of the type. In the
+# examples, `Call(name, args)` makes a call by hand.
 #
 # One thing must still get through. `KeyboardInterrupt` means that a person has pressed Stop, and
 # that must end the run. In Python it is not a kind of `Exception`.
@@ -99,16 +113,6 @@ agent_with(dispatch, ToyLLM().client(), OrderDesk(courier_failures=1).tools).run
 # The model makes errors too. To test that, we give the toy a **quirk**: a bad habit that we can
 # switch on. This one asks for a tool that does not exist.
 
-# %% tags=["setup"]
-from collections.abc import Callable
-from functools import partial, wraps
-from inspect import signature
-from random import Random
-
-from reactkit.toy import quirks
-from reactkit.toy.move import Move
-from reactkit.views import knock_out, plot_bars, table
-
 # %%
 confused = ToyLLM(quirks=[quirks.unknown_tool()]).client()
 run = agent_with(dispatch, confused, OrderDesk().tools).run(lamps)
@@ -118,50 +122,11 @@ for result in run.results[:2]:
 # %% [markdown]
 # Your message listed the real names, and the next call used one of them.
 #
-# A quirk is only a function. The toy first decides on a `Move`, which is its reply before it is put
-# into words. Each quirk receives that move and a random number generator, `rng`. It returns the
-# move to make instead. A move cannot be changed, so we ask it for a changed copy.
-
-# %%
-order = Call("place_order", kwargs={"code": "PX-7198", "quantity": 3})
-move = Move("Now I can order.", calls=(order,))
-print(move.arguments)
-print(move.with_arguments({"quantity": 3}).calls[0])
-
-# %% [markdown]
-# ### Exercise: A quirk of your own
+# Our next model leaves out an argument. Many tools pass their arguments to a web service, which
+# answers a wrong request with the status code 400, "bad request". It does not always say more.
+# `like_a_service` makes a tool behave like that, and you need not study its code.
 #
-# *(7 minutes)* Write the quirk `incomplete`. With probability `rate`, it leaves out one of the
-# move's arguments, chosen at random. Otherwise it returns the move as it is. A move with no
-# arguments, such as a final answer, never changes.
-#
-# Make every random choice with `rng`, so that a failure can be repeated exactly. `rng.random()`
-# gives a number from 0 up to 1, and `rng.choice(a_list)` picks one item. `move.arguments` is a new
-# dictionary each time that you read it.
-#
-# ```python
-# incomplete(move, Random(0), rate=1).arguments  # {"code": "PX-7198"} or {"quantity": 3}
-# incomplete(move, Random(0), rate=0).arguments  # {"code": "PX-7198", "quantity": 3}
-# ```
-
-
-# %%
-# Exercise: incomplete-quirk
-def incomplete(move: Move, rng: Random, rate: float) -> Move:
-    """The move; but with probability `rate`, one of its arguments is left out."""
-    arguments = move.arguments
-    if arguments and rng.random() < rate:
-        del arguments[rng.choice(list(arguments))]
-    return move.with_arguments(arguments)
-
-
-# %%
-check("incomplete-quirk", incomplete)
-
-# %% [markdown]
-# Many tools pass their arguments to a web service. When a request is wrong, a service answers with
-# the status code 400, which means "bad request". It does not always say more. `like_a_service`
-# makes a tool behave like that. You need not study its code.
+# Your dispatcher will turn each 400 into an observation. Is that enough?
 
 
 # %%
@@ -176,20 +141,12 @@ def like_a_service(function: Callable) -> Callable:
     return send
 
 
-# %% [markdown]
-# Now we put your quirk into the toy, where `partial` fills in its `rate`. Your dispatcher will turn
-# each 400 into an observation, like any other error. Is that enough?
-
-
-# %%
-def careless_run(dispatch: Callable, desk: OrderDesk, rate: float, seed: int = 0):
-    model = ToyLLM(seed, quirks=[partial(incomplete, rate=rate)])
+def careless_run(dispatch: Callable, desk: OrderDesk, quirk: Callable, seed: int = 0):
     tools = {name: like_a_service(function) for name, function in desk.tools.items()}
-    return agent_with(dispatch, model.client(), tools).run(lamps)
+    return agent_with(dispatch, ToyLLM(seed, quirks=[quirk]).client(), tools).run(lamps)
 
 
-# %%
-careless_run(dispatch, OrderDesk(), rate=1)
+careless_run(dispatch, OrderDesk(), quirks.malformed_arguments())
 
 # %% [markdown]
 # Nothing crashed, and nothing was ordered. The model learned that the call was bad, but not *why*.
@@ -251,39 +208,19 @@ def helpful(call: Call, tools: dict) -> str:
     return problem or dispatch(call, tools)
 
 
-# %%
-for result in careless_run(helpful, OrderDesk(), rate=1).results:
+for result in careless_run(helpful, OrderDesk(), quirks.malformed_arguments()).results:
     print(result.call, "->", result.text)
 
 # %% [markdown]
-# Every first try is wrong, and every second try is right. This is **self-correction**. Let us
-# measure it, with 20 runs at each of three rates.
-
-
-# %%
-def shipped(dispatch: Callable, rate: float) -> int:
-    desks = [OrderDesk() for _ in range(20)]
-    for seed, desk in enumerate(desks):
-        careless_run(dispatch, desk, rate, seed)
-    return sum(bool(desk.shipped) for desk in desks)
-
-
-# %%
-ways = {"400 Bad Request": dispatch, "Your feedback": helpful}
-scores = {way: {f"{r:.0%}": shipped(ways[way], r) for r in (0.1, 0.3, 0.5)} for way in ways}
-title = "The same mistakes, with two error messages"
-plot_bars(scores, xlabel="Share of incomplete calls", ylabel="Orders shipped, of 20", title=title)
-
-# %% [markdown]
-# The task needs five good calls, so without feedback even a low rate loses many runs.
+# Every first try is wrong, and every second try is right. This is **self-correction**.
 #
 # This shows a mechanism only: the toy is built to repair a call when the error names the fault. A
 # real model may guess the fault from a bare 400, or ignore a good message. In the CRITIC paper
 # (Gou et al., 2023), real models checked their output with tools, such as a search engine, and then
 # revised it. Their results improved, and the authors stress that this needed *outside* feedback.
 #
-# `AgentLoop`'s own dispatcher does what your two functions do, and it also checks types. We use it
-# from here on.
+# `AgentLoop`'s own dispatcher does what your two functions do, and it also checks types. The next
+# runs use it.
 #
 # ## The error that nobody raises
 #
@@ -299,7 +236,6 @@ def run_with(desk: OrderDesk, *habits: Callable, task: str = lamps) -> AgentLoop
     return agent
 
 
-# %%
 easy, strict = OrderDesk(validate=False), OrderDesk(validate=True)
 runs = [run_with(place, quirks.invented_identifier()).trace for place in (easy, strict)]
 choices = {
@@ -417,10 +353,79 @@ print(claimer.trace.answer)
 print("Audit:", audit(unlucky, "desk lamp", 3))
 
 # %% [markdown]
+# ## Stretch: measure your feedback
+#
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# Our careless model made its mistake every time. How much does feedback matter when mistakes are
+# rare? To find out, you will write a quirk of your own.
+#
+# A quirk is only a function. The toy first decides on a `Move`, which is its reply before it is put
+# into words. Each quirk receives that move and a random number generator, `rng`. It returns the
+# move to make instead. A move cannot be changed, so we ask it for a changed copy.
+
+# %%
+order = Call("place_order", kwargs={"code": "PX-7198", "quantity": 3})
+move = Move("Now I can order.", calls=(order,))
+print(move.arguments)
+print(move.with_arguments({"quantity": 3}).calls[0])
+
+# %% [markdown]
+# ### ✦ Exercise: A quirk of your own
+#
+# *(7 minutes)* Write the quirk `incomplete`. With probability `rate`, it leaves out one of the
+# move's arguments, chosen at random. Otherwise it returns the move as it is. A move with no
+# arguments, such as a final answer, never changes.
+#
+# Make every random choice with `rng`, so that a failure can be repeated exactly. `rng.random()`
+# gives a number from 0 up to 1, and `rng.choice(a_list)` picks one item. `move.arguments` is a new
+# dictionary each time that you read it.
+#
+# ```python
+# incomplete(move, Random(0), rate=1).arguments  # {"code": "PX-7198"} or {"quantity": 3}
+# incomplete(move, Random(0), rate=0).arguments  # {"code": "PX-7198", "quantity": 3}
+# ```
+
+
+# %%
+# Exercise: incomplete-quirk
+def incomplete(move: Move, rng: Random, rate: float) -> Move:
+    """The move; but with probability `rate`, one of its arguments is left out."""
+    arguments = move.arguments
+    if arguments and rng.random() < rate:
+        del arguments[rng.choice(list(arguments))]
+    return move.with_arguments(arguments)
+
+
+# %%
+check("incomplete-quirk", incomplete)
+
+# %% [markdown]
+# Now we put your quirk into the toy, where `partial` fills in its `rate`. We try both dispatchers
+# 20 times at each of three rates.
+
+
+# %%
+def shipped(dispatch: Callable, rate: float) -> int:
+    desks = [OrderDesk() for _ in range(20)]
+    for seed, desk in enumerate(desks):
+        careless_run(dispatch, desk, partial(incomplete, rate=rate), seed)
+    return sum(bool(desk.shipped) for desk in desks)
+
+
+# %%
+ways = {"400 Bad Request": dispatch, "Your feedback": helpful}
+scores = {way: {f"{r:.0%}": shipped(ways[way], r) for r in (0.1, 0.3, 0.5)} for way in ways}
+title = "The same mistakes, with two error messages"
+plot_bars(scores, xlabel="Share of incomplete calls", ylabel="Orders shipped, of 20", title=title)
+
+# %% [markdown]
+# The task needs five good calls, so without feedback even a low rate loses many runs.
+#
 # ## Stretch: when the model's service fails
 #
-# The core of the lesson ends here. One kind of error cannot become an observation. If the request
-# to the model itself fails, no model can read about it. Your program must decide, from the status:
+# One kind of error cannot become an observation. If the request to the model itself fails, no model
+# can read about it. Your program must decide, from the status:
 #
 # | Status | Meaning | What to do |
 # |---|---|---|
@@ -492,7 +497,8 @@ def with_backoff(request: Callable, sleep: Callable[[float], None], tries: int =
 check("retry-backoff", with_backoff)
 
 # %% [markdown]
-# In a real program you would pass `time.sleep`. Here we only print each wait.
+# In a real program you would pass `time.sleep`. Here we only print each wait. This service always
+# asks for 3 seconds, so the waits do not grow.
 
 # %%
 response = with_backoff(busy_request(), sleep=lambda seconds: print(f"Wait {seconds} seconds."))
@@ -554,7 +560,7 @@ print(run.summary(), run.answer, f"Shipped: {place.shipped}", sep="\n")
 #      If you caught it, the model would read it and go on.
 #    - [ ] So that a `TypeError` reaches the programmer :: A `TypeError` is an `Exception`. It
 #      becomes an observation.
-#    - [ ] So that a 429 from the model is retried :: The request to the model happens outside the
+#    - [ ] So that a failed request to the model is sent again :: That request happens outside the
 #      dispatcher.
 
 # %% [markdown] tags=["terms"]
