@@ -50,9 +50,9 @@ class Reply:
     thought: str = ""
     calls: tuple[Call, ...] = ()
     answer: str | None = None
+    text: str = field(default="", repr=False)  # the visible words, as the model wrote them
 
     # A protocol fills in the rest.
-    text: str = field(default="", repr=False)  # the visible words, as the model wrote them
     problem: str = field(default="", repr=False)  # why the reply could not be read
     halt: Literal["cut_off", "refused"] | None = field(default=None, repr=False)
     usage: Usage = field(default=Usage(), repr=False)

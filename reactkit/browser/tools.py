@@ -5,6 +5,7 @@ from functools import partial
 
 from reactkit.agent.dispatch import Guard
 from reactkit.agent.errors import ToolError
+from reactkit.agent.mistakes import listed
 from reactkit.agent.reply import Call
 from reactkit.agent.trace import Trace
 from reactkit.browser.page import StaleElement, Tab, page_text
@@ -40,8 +41,7 @@ def _act(tab: Tab, action: Callable[..., None], element: int, *text: str) -> str
 
 def posts_only_to(tab: Tab, paths: Collection[str]) -> Guard:
     """Object to any call whose element would send a form to a path that is not one of these."""
-    if isinstance(paths, str):
-        raise TypeError(f"Give a list of paths, such as [{paths!r}], not one string.")
+    paths = listed("paths", paths)
 
     def guard(call: Call, trace: Trace) -> str | None:
         if "element" not in call.kwargs:

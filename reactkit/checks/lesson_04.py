@@ -165,8 +165,6 @@ def _text(name: str, box: int) -> str:
 
 
 def _about_a_message(got: Message | None, wanted: Message, before: Message) -> str:
-    if got == {"role": "assistant", "content": ""}:
-        return "`parse_reply` does not keep the text. Use the string that `ask` returned."
     if wanted["role"] == "assistant":
         return "The model's own reply comes before its results: the whole text, as `assistant`."
     if got is None and before["role"] == "user":

@@ -234,3 +234,8 @@ def test_what_python_and_json_write_is_read_back(a, b):
     assert parse_reply(f"Action: {f(a, k=b)}").calls == (f(a, k=b),)
     for written in (json.dumps({"k": a}, indent=1), repr({"k": a})):
         assert parse_reply(f"Action: f\nAction Input: {written}").calls == (f(k=a),)
+
+
+@pytest.mark.parametrize("text", ["Thought: Look.\nAction: search(x)\n", "**Final Answer:** 7"])
+def test_a_reply_keeps_its_text_as_written(text):
+    assert parse_reply(text).text == text

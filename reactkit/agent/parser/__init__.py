@@ -44,11 +44,11 @@ def parse_reply(text: str) -> Reply:
         elif calls:
             break  # an answer written before the results are in is only a guess
         elif step:
-            return Reply(thought, answer=step)
+            return Reply(thought, answer=step, text=text)
         else:
             raise ParseError("The final answer is empty. Write it again, with the answer in it.")
     if calls:
-        return Reply(thought, tuple(calls))
+        return Reply(thought, tuple(calls), text=text)
 
     if invented_observation:
         raise ParseError(f"Only a tool can give an Observation, so never write one. {ADVICE}")

@@ -72,7 +72,6 @@ slip("recursive-agent", "turns_left == 0", "turns_left == 1", "one turn early")
 slip("recursive-agent", "longer = [*messages, ", "longer = messages; longer += [", "caller's list")
 slip("recursive-agent", "*report(", "report(", "one flat list")
 slip("recursive-agent", "*report(", "*list(", "`report` turns results")
-slip("recursive-agent", '"content": text', '"content": reply.text', "does not keep the text")
 
 
 @right("traced-loop")
