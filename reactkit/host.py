@@ -1,4 +1,4 @@
-"""Facts about where reactkit is running."""
+"""Where reactkit is running, and who is there."""
 
 import os
 import sys
@@ -25,3 +25,11 @@ def in_colab() -> bool:
 
 def on_binder() -> bool:
     return "BINDER_LAUNCH_HOST" in os.environ
+
+
+def typed(prompt: str) -> str | None:
+    """A line from the keyboard, trimmed and in lower case. None where nobody can type."""
+    try:
+        return input(prompt).strip().lower()
+    except (EOFError, OSError, NotImplementedError):  # the last is a kernel with no keyboard
+        return None

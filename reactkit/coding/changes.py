@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from difflib import unified_diff
 from itertools import zip_longest
 
+from reactkit.host import typed
+
 # Names, numbers and operators. No dot, no quote, and no call but to `min` or `max`.
 ARITHMETIC = re.compile(r" +return (?:\b(?:min|max)\(|[<>=!]=|[a-z0-9_ ,)<>+*/%-])++")
 
@@ -34,7 +36,4 @@ def only_arithmetic(before: Mapping[str, str], after: Mapping[str, str]) -> bool
 def ask_at_keyboard(question: str) -> bool:
     """True only if someone types "yes". Where nobody can type, the answer is no."""
     print(question)
-    try:
-        return input("Type yes to run it: ").strip().casefold() == "yes"
-    except (EOFError, OSError, NotImplementedError):  # the last is a kernel with no keyboard
-        return False
+    return typed("Type yes to run it: ") == "yes"

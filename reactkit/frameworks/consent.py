@@ -4,6 +4,7 @@ import os
 
 from reactkit.frameworks.catalogue import FRAMEWORKS, chosen
 from reactkit.frameworks.environments import folder
+from reactkit.host import typed
 
 
 def pick() -> list[str]:
@@ -19,11 +20,10 @@ def _ask(missing: list[str]) -> list[str]:
     sizes = {name: FRAMEWORKS[name].megabytes for name in missing}
     listing = ", ".join(f"{name} ({size} MB)" for name, size in sizes.items())
     print(f"Not downloaded yet: {listing}. That is {sum(sizes.values()):,} MB on disk.")
-    while True:
+    while (names := typed("Download which? Type all, none or some names: ")) is not None:
         try:
-            return chosen(input("Download which? Type all, none or some names: ").strip().lower())
+            return chosen(names)
         except ValueError as error:
             print(error)
-        except (EOFError, NotImplementedError):  # a kernel with no keyboard raises the second
-            print("Nobody can answer here, so nothing is downloaded. Set REACTKIT_FRAMEWORKS=all.")
-            return []
+    print("Nobody can answer here, so nothing is downloaded. Set REACTKIT_FRAMEWORKS=all.")
+    return []

@@ -22,7 +22,7 @@ from reactkit.grading.terminal import declines, progress_bar, say
 from reactkit.grading.weights import read_weights
 
 MAX_WARNINGS = 15  # in the terminal; the report has them all
-RUN_ANYWAY = "Run the students' code here all the same? (--portable says yes in advance)"
+RUN_ANYWAY = "Students' code could reach your files. Run it all the same? (--portable says yes)"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

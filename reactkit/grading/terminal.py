@@ -17,7 +17,7 @@ def say(text: str) -> None:
 
 def declines(question: str) -> bool:
     """Ask the person at the terminal. A script, which has none, is taken at its word."""
-    return sys.stdin.isatty() and sys.stdout.isatty() and not typer.confirm(question)
+    return sys.stdin.isatty() and sys.stderr.isatty() and not typer.confirm(question, err=True)
 
 
 @contextmanager

@@ -203,14 +203,14 @@ def test_a_comment_that_looks_like_a_formula_reaches_the_student_as_typed(run, o
 
 
 def test_without_containment_a_person_is_asked_before_any_code_runs(run, monkeypatch, capsys):
-    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     monkeypatch.setattr("sys.stdin", io.StringIO("\ny\n"))
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     with pytest.raises(CourseError, match="Nothing was run"):
         run({"ann.ipynb": notebook()})
     assert len(run({})) == 1
     assert len(run({"bo.ipynb": notebook(WRONG)}, portable=True)) == 1
-    assert capsys.readouterr().out.count("all the same?") == 2
+    assert capsys.readouterr().err.count("all the same?") == 2
 
 
 def test_a_sheet_with_two_assignments_needs_a_column(run, out, tmp_path, capsys):

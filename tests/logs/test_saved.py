@@ -111,3 +111,9 @@ def test_a_save_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monkey
     with pytest.raises(LogError, match="No space left"):
         save_trace(Trace("new"), tmp_path / "run.json")
     assert [read_log(path) for path in tmp_path.iterdir()] == [sample()]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions")
+def test_only_its_owner_can_read_a_saved_run(tmp_path):
+    save_trace(read_log(VERSION_1), tmp_path / "run.json")
+    assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir()] == [0o600]
