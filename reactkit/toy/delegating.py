@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from reactkit.toy import words
-from reactkit.toy.choosing import fill, needed
+from reactkit.toy.filling import fill, needed
 from reactkit.toy.move import Move, Situation
 from reactkit.toy.prompt import ToolSpec
 from reactkit.toy.searching import LACKING

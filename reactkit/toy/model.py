@@ -7,15 +7,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
-from reactkit.toy.choosing import fill, is_finish, needed
-from reactkit.toy.deciding import decide, summarise, understands
+from reactkit.toy.assigning import understands
+from reactkit.toy.deciding import decide, summarise
 from reactkit.toy.delegating import or_delegate
 from reactkit.toy.dialect import Dialect, dialect_of
+from reactkit.toy.filling import fill, is_finish, needed
 from reactkit.toy.memos import REQUEST
 from reactkit.toy.move import Move, Situation
 from reactkit.toy.plan import Plan
 from reactkit.toy.plans import PLANS
-from reactkit.toy.plans.one_step import arguments_for
+from reactkit.toy.plans.values import arguments_for
 from reactkit.toy.prompt import Completion, Prompt, ToolSpec
 from reactkit.toy.quirks import Quirk
 from reactkit.toy.reading import instructions, read

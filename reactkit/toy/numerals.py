@@ -26,4 +26,7 @@ def in_digits(text: str) -> str:
     text = SPELLED.sub(lambda match: str(sum(VALUES[w.lower()] for w in match.groups() if w)), text)
     for pattern, digits in LARGER:
         text = re.sub(pattern, digits, text)
+    text = re.sub(
+        r"(?<![\d.])(\d+) thousand (?:and )?(\d{1,3})\b", lambda m: f"{m[1]}{m[2]:0>3}", text
+    )
     return re.sub(r"(?<![\d.])(\d+) dozen\b", lambda match: str(12 * int(match[1])), text)

@@ -11,6 +11,8 @@ from typing import Any
 from reactkit.toy import words
 from reactkit.toy.prompt import ToolSpec
 
+MAX_IDLE = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Task:
@@ -21,6 +23,16 @@ class Task:
     before: str = ""  # what was asked just before, where "it" may point
     result: str = ""  # and what came of that
     progress: str = ""  # what the summaries and notes in the request say
+    scene: str = ""  # the parts of the text that only set the scene
+    idle: str = ""  # as a last resort, words to pass over if unknown. Then it may change nothing.
+
+    def strays(self, known: str, text: str | None = None) -> list[str]:
+        """The words of the task, or of this much of it, that might change what it asks for."""
+        found = words.strays(self.text if text is None else text, known)
+        for word in words.WORD.findall(self.scene.lower()):
+            if (same := next((f for f in found if f.lower() == word), None)) is not None:
+                found.remove(same)
+        return [] if len(found) <= MAX_IDLE and {*found} <= {*self.idle.split()} else found
 
     def mentions(self, any_of: str) -> bool:
         """Does the task hold one of these words, or a synonym of it?"""
@@ -31,9 +43,10 @@ class Task:
 class Use:
     """A wish to use a tool. The model finds the tool, and that tool's names for the arguments.
 
-    The tool's name, description or parameters must hold each word of `purpose`, or a synonym.
-    `a|b` accepts either word. Words in (brackets) only help to choose between tools, and there
-    `-word` counts against a tool. Outside them, `-word` rules a tool out.
+    A `purpose` is one of the roles in `english/roles.py`, or any other words. Then the tool's
+    name, description or parameters must hold each word, or a synonym. `a|b` accepts either word.
+    Words in (brackets) only help to choose between tools, and there `-word` counts against a tool.
+    Outside them, `-word` rules a tool out.
     """
 
     purpose: str
@@ -44,6 +57,8 @@ class Use:
     tool: ToolSpec | None = None  # set by a plan that has already chosen
     progress: str = ""  # all that the plan knows by now; a summary gives this in place of results
     fresh: bool = False  # only a result that came after the last fresh one will do
+    expects: str = ""  # a regex. If a result lacks it, another tool for the role gets a try.
+    prefers: str = ""  # among the tools for a role, those with one of these words; or -without
     accepts: str = ""  # a regex for results that look like errors but are not, such as "1 failed"
 
 
@@ -66,6 +81,14 @@ class Impossible(Failed):
 
 class NoTool(Impossible):
     """None of the offered tools fits."""
+
+
+class Unread(Failed):
+    """It is the model's reading that failed, not the world."""
+
+
+class UnclearTool(NoTool, Unread):
+    """One of the offered tools may fit, but its description does not settle it."""
 
 
 # Yield a list of uses that do not depend on each other, and receive a list of observations.

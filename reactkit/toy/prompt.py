@@ -1,6 +1,6 @@
 """What the model reads and writes, whichever API carried it. The wire formats only translate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from reactkit.agent.reply import Call
@@ -12,7 +12,7 @@ class ToolSpec:
 
     name: str
     description: str
-    parameters: dict[str, Any]  # a JSON Schema
+    parameters: dict[str, Any] = field(hash=False)  # a JSON Schema
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from reactkit.agent.reply import Call
+from reactkit.toy import words
 
 PASSING = re.compile(
     r"try again|ask again|retry|temporar|time[d ]*out|busy|unavailable|\b(?:429|5\d\d)\b|pars"
@@ -33,6 +34,11 @@ def values(call: Call) -> list[str]:
     return [str(value) for value in (*call.args, *call.kwargs.values())]
 
 
+def is_refusal(failure: Exception) -> bool:
+    """Was a call understood, and turned down? Another tool is no way round that."""
+    return bool(REFUSAL.match(str(failure).partition(" said: ")[2]))
+
+
 def is_final(error: str) -> bool:
     """Does the error say that trying again is useless?"""
     return bool(FINAL.search(error)) and not PASSING.search(error)
@@ -48,13 +54,15 @@ def explains(error: str, sent: Call, meant: Call) -> bool:
     return any(re.search(rf"(?<!\w){re.escape(clue)}(?!\w)", error, re.I) for clue in clues)
 
 
-def mended(call: Call, error: str) -> Call | None:
+def mended(call: Call, error: str, *, loosely: bool = False) -> Call | None:
     """The call with the change that the error asks for, if it asks for one."""
     if re.search(r"\baction\b|pars", error, re.IGNORECASE):
         return None  # it is about the reply's format, not about the arguments
     blamed = [n for n, value in call.kwargs.items() if n in error or str(value) in error]
     for name in blamed or call.kwargs:
         value = _mended_value(call.kwargs[name], error)
+        if loosely and value == call.kwargs[name]:
+            value = _only_match(str(value), error) or value
         if value != call.kwargs[name]:
             return replace(call, kwargs=call.kwargs | {name: value})
     return None
@@ -71,9 +79,19 @@ def _mended_value(value: object, error: str) -> object:
         if pattern.search(error) and isinstance(value, str):
             return change(value)
     # Another spelling of the same name is a repair. A merely similar name is another request.
+    return next((o for o in _options(error) if o != text and _letters(o) == _letters(text)), value)
+
+
+def _only_match(text: str, error: str) -> str:
+    """The one listed name that is this name with a word more or less: "desk lamp" for "lamps"."""
+    said = words.stems(text)
+    near = [o for o in _options(error) if said <= words.stems(o) or said >= words.stems(o)]
+    return near[0] if len(near) == 1 and not re.search(r"\d", text + near[0]) else ""
+
+
+def _options(error: str) -> list[str]:
     listed = OPTIONS.search(error)
-    options = [option.strip(" .'\"[]") for option in listed[1].split(",")] if listed else []
-    return next((o for o in options if o != text and _letters(o) == _letters(text)), value)
+    return [option.strip(" .'\"[]") for option in listed[1].split(",")] if listed else []
 
 
 def _letters(text: str) -> str:

@@ -7,12 +7,15 @@ from typing import Any
 
 from reactkit.agent.reply import Call
 from reactkit.toy import repair, words
-from reactkit.toy.choosing import Filler, filler, tool_for
+from reactkit.toy.casting import BY_PURPOSE
+from reactkit.toy.choosing import guesses_for, tools_for, unclear
+from reactkit.toy.filling import Filler, filler
 from reactkit.toy.given import Given
 from reactkit.toy.move import Move, Situation, Step
-from reactkit.toy.plan import Answer, Failed, Impossible, Outcome, Use
+from reactkit.toy.plan import Answer, Failed, Impossible, NoTool, Outcome, Use
 
 MAX_TRIES = 3  # of one call, before the model admits failure
+MAX_TOOLS = 3  # to try for one use, when the best disappoints
 MAX_STEPS = 10_000  # a plan that never ends must not hang the model
 
 
@@ -33,7 +36,7 @@ class History:
             self.unused[key(step.call)].append(place)
             self.by_tool[step.call.name].append(place)
         self.used: dict[int, int] = {}  # the place of a step, and which yield of the plan used it
-        self.chosen: dict[tuple[object, ...], Filler] = {}
+        self.chosen: dict[tuple[object, ...], tuple[list[Filler], list[Filler]]] = {}
         self.yields = 0
         self.since = self.latest = -1  # the place of the last fresh result: before this yield; now
         self.progress = ""
@@ -56,7 +59,30 @@ class History:
 
     def result(self, use: Use) -> str | Move:
         """The observation for a use, or the move that would get it. It may raise Failed."""
-        call = self._as_believed(self._call_for(use))
+        sure, guessed = self._fillers(use)
+        if len(sure) == 1 and not guessed:
+            return self._result_of(sure[0], use)
+        # Several tools might do this, and all only look. The result shows which was meant.
+        expected = use.expects or BY_PURPOSE[use.purpose].gives
+        outcomes: list[str | Failed] = []
+        for fill in [*sure, *guessed][:MAX_TOOLS]:
+            try:
+                result = self._result_of(fill, use, MAX_TRIES if fill in sure else 1)
+            except Failed as failure:
+                if repair.is_refusal(failure):
+                    raise
+                outcomes.append(failure)
+                continue
+            if isinstance(result, Move) or re.search(expected, result):
+                return result
+            outcomes.append(result)
+        first = outcomes[0] if sure else unclear(use)
+        if isinstance(first, Failed):
+            raise first
+        return first
+
+    def _result_of(self, fill: Filler, use: Use, max_tries: int = MAX_TRIES) -> str | Move:
+        call = self._as_believed(fill(use.arguments, use.thought))
         thought, careful = self.retold(use.thought), False
         tries, checked = 0, use.changes or use.fresh  # it never repeats these just to be sure
         while places := self.unused[key(call)]:
@@ -75,10 +101,10 @@ class History:
                 thought = f"{doubt} I will work it out again. {thought}"
                 continue
             tries += place >= (self.seen.nudged_at or 0)  # a word from the user earns new tries
-            better = repair.mended(call, step.observation)
+            better = repair.mended(call, step.observation, loosely=_is_loose(use))
             if not better and repair.is_final(step.observation):
                 raise Impossible(f"{call.name} said: {step.observation}")
-            if tries == MAX_TRIES:
+            if tries == max_tries:
                 raise _gave_up(step)
             call = better or call
             thought = (
@@ -92,12 +118,22 @@ class History:
             text = text.replace(true, invented)
         return text
 
-    def _call_for(self, use: Use) -> Call:
-        """A long plan wants the same tool hundreds of times, so it is chosen once."""
-        wish = use.purpose, use.changes, use.tool and use.tool.name, *use.arguments
+    def _fillers(self, use: Use) -> tuple[list[Filler], list[Filler]]:
+        """For the tools that fit, and those that might. A long plan asks hundreds of times."""
+        wish = use.purpose, use.prefers, use.changes, use.tool and use.tool.name, *use.arguments
         if wish not in self.chosen:
-            self.chosen[wish] = filler(tool_for(use, self.seen.tools), use.arguments)
-        return self.chosen[wish](use.arguments, use.thought)
+            guessed = guesses_for(use, self.seen.tools)
+            try:
+                sure = tools_for(use, self.seen.tools)
+            except NoTool:
+                if not guessed:
+                    raise
+                sure = []
+            self.chosen[wish] = (
+                [filler(tool, use.arguments) for tool in sure],
+                [filler(tool, use.arguments) for tool in guessed],
+            )
+        return self.chosen[wish]
 
     def _as_believed(self, call: Call) -> Call:
         """A code that it once used without complaint is the code that it goes on using."""
@@ -158,7 +194,7 @@ def replay(plan: Outcome, history: History) -> Move | None:
             thought = answer.thought or "I have what I need."
             return Move(history.retold(thought), answer=history.retold(answer.text))
         try:
-            results = history.results(_uses(wanted))
+            results = history.results(as_uses(wanted))
         except Failed as failure:
             reply = failure
             continue
@@ -181,7 +217,7 @@ def imagine(plan: Outcome, given: Given) -> Move | None:
                 return None
             thought = " ".join([f"I will go by {source}.", *map(words.sentence, recalled)])
             return Move(thought, answer=as_answer(end.value).text)
-        told = [(given.answer(use), use.guess) for use in _uses(wanted)]
+        told = [(given.answer(use), use.guess) for use in as_uses(wanted)]
         source = "the prompt" if any(fact for fact, _ in told) else source
         guesses = [fact or guess for fact, guess in told]
         recalled += guesses
@@ -193,11 +229,15 @@ def as_answer(value: object) -> Answer:
     return value if isinstance(value, Answer) else Answer(str(value))
 
 
-def _uses(wanted: Use | list[Use]) -> list[Use]:
+def as_uses(wanted: Use | list[Use]) -> list[Use]:
     uses = wanted if isinstance(wanted, list) else [wanted]
     if not uses or not all(isinstance(use, Use) for use in uses):
         raise TypeError(f"A plan must yield a Use or a list of them, not {wanted!r}.")
     return uses
+
+
+def _is_loose(use: Use) -> bool:
+    return use.purpose in BY_PURPOSE and BY_PURPOSE[use.purpose].loose
 
 
 def _gave_up(step: Step) -> Failed:

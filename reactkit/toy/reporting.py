@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from reactkit.agent.reply import Call
 from reactkit.toy import words
-from reactkit.toy.choosing import fill, kind, parameters
 from reactkit.toy.deciding import CANNOT_READ
+from reactkit.toy.filling import fill, kind, parameters
 from reactkit.toy.move import Move
 from reactkit.toy.prompt import ToolSpec
 

@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reactkit.toy import words
-from reactkit.toy.choosing import fill
-from reactkit.toy.deciding import CANNOT_READ, CLAUSE_END, MAX_TASK_CHARS, decide, understands
+from reactkit.toy.assigning import MAX_TASK_CHARS, understands
+from reactkit.toy.deciding import CANNOT_READ, decide
+from reactkit.toy.english.topics import ONE_STEP
+from reactkit.toy.filling import fill
 from reactkit.toy.move import Move, Situation
+from reactkit.toy.phrasing import CLAUSE_END
 from reactkit.toy.plan import Plan, Task, Use
-from reactkit.toy.plans.one_step import GENERAL, one_step
+from reactkit.toy.plans.one_step import one_step
 from reactkit.toy.replay import key
 
 FINDER = re.compile(r"(?:\w+_)?(?:(?:find|search|discover)_?tools?|tool_?search)", re.IGNORECASE)
-LACKING = re.compile(r"This cannot be done\. None of my tools says that it can (.+)\.")
+LACKING = re.compile(r"[\w ]+\. None of my tools says (?:plainly )?that it can (.+)\.")
 THOUGHT = "I have no tool that fits this well. I will look for one."
 NOT_FOUND = "This cannot be done. I searched, and saw no tool that fits."
 
@@ -54,5 +57,5 @@ def _makes_do(task: Task, move: Move) -> bool:
     use = next(one_step(task), None)
     if not (isinstance(use, Use) and use.tool and use.tool.name in {c.name for c in move.calls}):
         return False
-    known = [GENERAL, use.tool.name, use.tool.description, *map(str, use.arguments.values())]
+    known = [ONE_STEP, use.tool.name, use.tool.description, *map(str, use.arguments.values())]
     return bool(words.strays(task.text, " ".join(known)))

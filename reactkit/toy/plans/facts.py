@@ -2,34 +2,49 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 
 from reactkit.toy import words
-from reactkit.toy.plan import Answer, Failed, Impossible, Outcome, Steps, Task, Use, optional
+from reactkit.toy.english.topics import COMPARING, FACTS
+from reactkit.toy.phrasing import is_weighty
+from reactkit.toy.plan import Answer, Outcome, Task
+from reactkit.toy.plans.reader import Reader, is_same
 from reactkit.toy.plans.relations import BY_LABEL, RELATIONS, Relation
 
-KINDS = ("product", "firm", "person", "town")  # a hop always leads further along this list
-KNOWN = (
-    "check search page firm company business organisation organization corporation outfit person "
-    "people man woman town city place year date name called many number size total large big "
-    "product current through lie sit stand live work day top originally according two "
-    "brand today fact history exist"
+KINDS = ("member", "product", "firm", "person", "town")  # a hop always leads further along
+LEAST = re.compile(
+    r"\b(?:first|earli|old|eld|before|fewe|small|less|lowe|longe|prior|predat|sooner|senior"
+    r"|further)",
+    re.I,
 )
-COMPARING = (
-    "same share compare earlier earliest older oldest later latest newer younger recently recent "
-    "more most larger bigger greater higher fewer smaller less lower before between longer around"
-)
-LEAST = re.compile(r"\b(?:first|earli|old|before|fewer|small|less|lower|longer)", re.IGNORECASE)
 MOST = re.compile(r"\b(?:late|last|new|young|recent|after|more|most|larg|big|great|high)", re.I)
+YES_OR_NO = re.compile(
+    r"(?:.*\b(?:whether|if|(?:true|right|correct|confirm|verify|check) that)"
+    r"|(?:.*[.:,] )?(?:is|was|does|did|has))\b",
+    re.IGNORECASE,
+)
+CLAIMED_LAST = re.compile(
+    r"\b(by|in|from|on|river|is|was|called|named|(?<=_'s )\w+) (?:the )?_\W*$"
+)
+ELLIPSES = (  # what was asked, a word that asks for more, and what that is
+    ("founder", r"\b(?:when|year)\b", "founding year"),
+    ("founding year", r"\bby who|\bwho by\b", "founder"),
+    ("birthplace", r"\b(?:when|year)\b", "birth year"),
+    ("birth year", r"\b(?:where|town|city|place)\b", "birthplace"),
+)
 PART = re.compile(r"\band\b|[?;]|\. ", re.IGNORECASE)
 WHEN = re.compile(r"\b(?:when|year|first|earlier|later|before|after|recently)\b", re.IGNORECASE)
 POINTS_BACK = re.compile(r"\b(?:it|its|they|their|he|she|his|her|that)\b", re.IGNORECASE)
-SAME = re.compile(r"\b(?:same|shares?)\b")
-MAX_LOOKUPS = 5
+SAME = re.compile(r"\b(?:same|shares?|common|(?P<not>differ\w*))\b")
 
 
 def facts(task: Task) -> Outcome:
     text, subjects = _subjects(task)
+    is_open = re.search(
+        r"\b(?:who|what|which|where|when|how|and|or|than)\b(?! (?:is based|makes))", text, re.I
+    )
+    compares = LEAST.search(text) or MOST.search(text) or SAME.search(text)
+    if YES_OR_NO.match(text) and not is_open and not compares:
+        return (yield from _claim(task, text, subjects))
     parts = [text] if len(subjects) == 2 else PART.split(text)
     asked, unread = zip(*map(_relations, parts), strict=True)
     relations = _in_order(relation for part in asked for relation in part)
@@ -43,14 +58,18 @@ def facts(task: Task) -> Outcome:
         relations = _in_order([*path, *relations])
         if len(subjects) != 1:
             return None
-    if not subjects or words.strays(rest, KNOWN + f" {COMPARING}" * (len(subjects) == 2)):
+    if not subjects or task.strays(FACTS + COMPARING * (len(subjects) == 2), rest):
         return None
     if re.search(r"\d|\b(?:the|its) (?:first|next)\b", rest):  # it knows only the present
         return None
     reader = Reader()
     if len(subjects) == 2:
-        if not re.search(r"\b(?:and|or|than|before|after|same)\b", text):
+        if not re.search(
+            r"\b(?:and|or|than|before|after|same|vs|versus|with|prior|predates?)\b", text
+        ):
             return None  # a link between the two, not a comparison
+        if re.search(r"\bhow (?:much|many years|long)\b", text, re.IGNORECASE):
+            return None
         return (yield from _compare(reader, subjects, relations, text))
     if len(subjects) > 2:
         return None
@@ -67,7 +86,10 @@ def facts(task: Task) -> Outcome:
     # The answer holds the last hop of each part, and any hop that nothing else builds on.
     wanted = [_in_order(part)[-1] for part in asked if part]
     wanted += [r for part in asked for r in part if all(r.gives != o.of for o in relations)]
-    wanted = list(dict.fromkeys(wanted))
+    if re.search(r"\bname and\b", text):
+        wanted = [r for r in relations if r.gives == "person"] + wanted
+    wanted = _completed(list(dict.fromkeys(wanted)), text)
+    relations = _bridged(_in_order([*relations, *wanted]), text)
     if not _asks_for(text, wanted) or not _is_chain(relations):
         return None
     found = yield from reader.follow(subjects[0], relations)
@@ -75,65 +97,72 @@ def facts(task: Task) -> Outcome:
     return Answer(found[wanted[0]][1] if len(told) == 1 else " ".join(told), thought=" ".join(told))
 
 
-class Reader:
-    """Reads pages, and keeps track of which is open, because a lookup only sees that one."""
+def _completed(wanted: list[Relation], text: str) -> list[Relation]:
+    """In "Who founded it, and when?", the second question has no verb of its own."""
+    labels, gives = {r.label for r in wanted}, {r.gives for r in wanted}
+    is_double = re.search(r"\band\b", text)
+    return wanted + [
+        BY_LABEL[missing]
+        for said, cue, missing in ELLIPSES
+        if is_double and said in labels and re.search(cue, text, re.IGNORECASE)
+        if BY_LABEL[missing].gives not in gives
+    ]
 
-    def __init__(self) -> None:
-        self.title = self.page = self.learned = ""
 
-    def open(self, title: str, need: str, guess: str) -> Steps[str]:
-        thought = f"{self.learned}I need {need} of {title}, so I will search for it."
-        page = yield Use(
-            "search (an encyclopedia for a page -keyword)", {"title": title}, thought, guess
-        )
-        if re.match(r"could not find|no (?:page|results?|match)|not found", page, re.IGNORECASE):
-            similar = words.quoted(page.partition("Similar")[2])
-            if not similar or not _is_like(title, similar[0]):
-                raise Impossible(f"There is no page about {title}.")
-            self.learned = f"There is no such page, but {similar[0]} is close. "
-            page = yield from self.open(similar[0], need, guess)
-        self.title, self.page = title, page
-        return str(page)
+def _bridged(chain: list[Relation], text: str) -> list[Relation]:
+    """The hop that "the town of the maker" takes without naming it."""
+    kinds = [chain[0].of, *(relation.gives for relation in chain)]
+    if any(r.of == "town" for r in chain) and "town" not in kinds[1:]:
+        is_implied = re.search(r"(?:_|maker|firm|company).s (?:\w+ )?(?:town|city)", text)
+        if is_implied or (chain[0].of != "town" and "person" not in kinds):
+            return _in_order([*chain, BY_LABEL["base"]])
+    return chain
 
-    def fact(self, subject: str, relation: Relation) -> Steps[str]:
-        if subject != self.title:
-            yield from self.open(subject, f"the {relation.label}", relation.guess)
-        thought = f"This does not give the {relation.label}. I will look up '{relation.keyword}'."
-        lookup = Use(
-            "lookup|keyword (the next sentence with a keyword)",
-            {"keyword": relation.keyword},
-            thought,
-            relation.guess,
-        )
-        for _ in range(MAX_LOOKUPS):
-            if value := relation.find(self.page):
-                self.learned = f"The {relation.label} of {subject} is {value}. "
-                return value
-            more = yield from optional(lookup)
-            if not more or more.startswith("No more"):
-                break
-            self.page += f" {more}"
-        raise Failed(f"I could not find the {relation.label} of {subject}.")
 
-    def follow(self, subject: str, chain: list[Relation]) -> Steps[dict[Relation, tuple[str, str]]]:
-        """Each relation's subject and value."""
-        known, found = {chain[0].of: subject}, {}
-        for relation in chain:
-            known[relation.gives] = yield from self.fact(known[relation.of], relation)
-            found[relation] = known[relation.of], known[relation.gives]
-        return found
+def _claim(task: Task, text: str, subjects: list[str]) -> Outcome:
+    """A question such as "Does A make B?". It finds the fact, and holds the claim against it."""
+    numbers = words.NUMBER.findall(text)
+    if len(subjects) == 1 and len(numbers) == 1:
+        subject, claimed, kinds = subjects[0], numbers[0], "year number"
+        text = text.replace(claimed, "year" if re.search(rf"in {claimed}", text) else "")
+    elif len(subjects) != 2 or numbers:
+        return None
+    elif (last := CLAIMED_LAST.search(text)) and not re.search(r"_ (?:is |was )?the\b", text):
+        (subject, claimed), text = subjects, text[: last.end(1)]
+        kinds = "town river" if last[1] in ("in", "on") else "town river person firm product"
+    elif first := re.match(rf"{YES_OR_NO.pattern} _(?!')", text, re.IGNORECASE):
+        (claimed, subject), text = subjects, f"who{text[first.end() :]}"
+        kinds = "town river person firm product"
+    else:
+        return None
+    relations, rest = _relations(text)
+    chain = _in_order(relations)
+    if (
+        not chain
+        or not _is_chain(chain)
+        or chain[-1].gives not in kinds
+        or task.strays(FACTS, rest)
+    ):
+        return None
+    owner, value = (yield from Reader().follow(subject, chain))[chain[-1]]
+    told = f"The {chain[-1].label} of {owner} is {value}."
+    return Answer(f"{'Yes' if is_same(claimed, value) else 'No'}. {told}", thought=told)
 
 
 def _compare(reader: Reader, subjects: list[str], chain: list[Relation], text: str) -> Outcome:
-    if re.search(r"\b(?:old|young|new|longer|came first)", text) and not any(
-        r.gives == "year" for r in chain
-    ):
+    if re.search(
+        r"\b(?:old|eld|young|new|longe|came first|around|predat|senior|exist)", text
+    ) and not any(r.gives == "year" for r in chain):
         is_person = re.search(r"\bwho\b", text, re.I) or any(r.gives == "person" for r in chain)
         chain = [*chain, BY_LABEL["birth year" if is_person else "founding year"]]
-    elif not chain and re.search(r"\b(?:same) (?:town|city)", text):
-        chain = [BY_LABEL["base"]]
-    elif not chain and re.search(r"\b(?:town|city|bigger|larger|smaller)\b", text):
+    elif SAME.search(text) and re.search(r"\b(?:town|city|place)s?\b", text):
+        is_town = any(relation.gives == "town" for relation in chain)
+        chain = chain if is_town else [*chain, BY_LABEL["base"]]
+    elif not chain and re.search(r"\b(?:firm|company|business)\b", text):
+        chain = [BY_LABEL["number of employees"]] * bool(re.search(r"\b(?:big|larg|small)", text))
+    elif not chain and re.search(r"\b(?:town|city|bigger|larger|smaller|people)\b", text):
         chain = [BY_LABEL["population"]]
+    text = re.sub(r"\b(?:more|most) (?=old|earl|small)", "", text)
     least, most, same = LEAST.search(text), MOST.search(text), SAME.search(text)
     if not chain or not _is_chain(chain):
         return None
@@ -145,7 +174,7 @@ def _compare(reader: Reader, subjects: list[str], chain: list[Relation], text: s
     told = " ".join(f"The {chain[-1].label} of {owner} is {value}." for owner, value in values)
     a, b = (value for _, value in values)
     if same:
-        return Answer("Yes" if a == b else "No", thought=told)
+        return Answer("Yes" if (a == b) != bool(same["not"]) else "No", thought=told)
     if a == b or not (least or most):
         return told
     first_wins = (int(a.replace(",", "")) < int(b.replace(",", ""))) == bool(least)
@@ -158,14 +187,15 @@ def _subjects(task: Task) -> tuple[str, list[str]]:
     """The names that a question is about, and the question with `_` in their place."""
     text = " ".join(task.text.split())
     plain = _relations(text)[1]
-    ordinary = " ".join([KNOWN, COMPARING, *(set(words.content(text)) - set(words.content(plain)))])
+    ordinary = " ".join([FACTS, COMPARING, *(set(words.content(text)) - set(words.content(plain)))])
     subjects = words.quoted(text) or words.names(text, ordinary)
-    is_question = re.search(r"\?|\b(?:who|what|which|where|when|how|tell|find|name)\b", text, re.I)
-    if is_question and not subjects and (unknown := " ".join(words.strays(plain, ordinary))):
-        follows_cue = rf"(?:makes|of|is|was|founded|leads|runs|produces) {re.escape(unknown)}\b"
-        subjects = [unknown] if re.search(follows_cue, text) and unknown.count(" ") < 2 else []
+    if not subjects and _relations(text)[0]:  # a name may be typed with no capital
+        unknown_words = set(task.strays(ordinary, plain))
+        runs = words.runs(text, unknown_words.__contains__)
+        runs = [run for run in runs if not re.search(rf"\b(?:an?|my|our) {run}", text)]
+        subjects = [] if any(is_weighty(run) or run.count(" ") > 1 for run in runs) else runs
     for subject in subjects:
-        text = text.replace(subject, "_")
+        text = re.sub(rf"(?<!\w){re.escape(subject)}(?: works\b(?! at| for))?", "_", text)
     return text, list(dict.fromkeys(subjects))
 
 
@@ -176,7 +206,17 @@ def _relations(text: str) -> tuple[list[Relation], str]:
     for relation in RELATIONS:
         text, count = relation.asked.subn(" ", text)
         found += [relation] * bool(count)
-    if re.match(r"\W*where (?:is|are)\b", text, re.I) and all(r.gives != "town" for r in found):
+    if not found and re.search(r"(?i)\bhow (?:big|large) is\b|\bhow many people\b", text):
+        is_firm = words.among(text, "firm company business")
+        found.append(BY_LABEL["number of employees" if is_firm else "population"])
+    is_where = re.search(
+        r"\bwhere(?:abouts)? (?:is|are|\w+ (?:I|you) find)\b"
+        r"|\b(?:which|what) (?:town|city) (?:(?:is|are)(?!.* or )|\w+ (?:I|you) find)\b"
+        r"|\btown where .* is\b",
+        text,
+        re.I,
+    )
+    if is_where and all(r.gives != "town" for r in found):
         found.append(BY_LABEL["base"])
     return found, text
 
@@ -198,15 +238,18 @@ def _is_chain(relations: list[Relation]) -> bool:
 def _asks_for(text: str, wanted: list[Relation]) -> bool:
     """Would these facts be the kind of answer that the question words call for?"""
     gives = {relation.gives for relation in wanted}
-    if "year" in gives and not re.search(r"\b(?:when|year|date|founding)\b", text, re.I):
+    if "year" in gives and not re.search(r"\b(?:when|year|date|founding|far back)\b", text, re.I):
         return False
     if re.match(r"\W*(?:who|which person)\b", text, re.I) and not gives & {"person", "firm"}:
         return False
-    calls_for = {r"\bwhen\b|\byear\b": "year", r"^where\b": "town", r"\bhow many\b": "number"}
+    calls_for = {
+        r"\bwhen\b|\byear\b": "year",
+        r"^where\b(?!.* work)": "town",
+        r"\bhow many\b": "number",
+    }
+    calls_for[
+        r"\b(?:which|what) (?:town|city|place)\b|\b(?:and|know|me|out) where\b(?!.* work)"
+    ] = "town"
+    calls_for[r"\bhow long\b"] = "year"
     calls_for[r"^(?:which|what) (?:firm|company) (?:is|was)\b"] = "firm"
     return all(kind in gives for cue, kind in calls_for.items() if re.search(cue, text, re.I))
-
-
-def _is_like(title: str, other: str) -> bool:
-    a, b = title.casefold(), other.casefold()
-    return a != b and (a in b or b in a or SequenceMatcher(None, a, b).ratio() > 0.85)

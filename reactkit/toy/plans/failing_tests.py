@@ -1,47 +1,57 @@
 """Fix the failing tests: run them, read the files, edit one, and run them again."""
 
 import re
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from reactkit.toy import words
 from reactkit.toy.choosing import noting, offers
+from reactkit.toy.english.roles import SOURCE
+from reactkit.toy.english.topics import FAILING_TESTS
+from reactkit.toy.phrasing import is_weighty
 from reactkit.toy.plan import Answer, Failed, Outcome, Steps, Task, Use
 from reactkit.toy.plans.bugs import Fix, find_fix
 
-KNOWN = (
-    "fix repair mend make failing fail failure break broken build red green pass test pytest "
-    "suite bug code "
-    "project repo repository folder change edit list check run work until "
-    "debug sort resolve solve why cause problem error"
-)
 ASKED = re.compile(
-    r"\b(?:fix|repair|mend|debug|(?:re)?solve|correct|sort (?:\w+ )?out)\b"
-    r"|\b(?:make|get)\b.* (?:pass|green)",
+    r"\b(?:fix\w*|repair\w*|mend|debug|(?:re)?solve|correct(?:ions?|ing)?|remedy|rectify|iron out"
+    r"|(?:put|set) \w+ right|patch|squash|address|deal with|care of"
+    r"|sort (?:\w+ )?out|clear up|get rid)\b"
+    r"|\b(?:make|get|turn|need|want|until|bring)\b.* (?:pass|green|succeed|work)|\bstop\b.* fail",
     re.IGNORECASE,
 )
 PLACE = re.compile(r"(?<![\w./-])[\w./-]+(?:/|\.py)(?![\w/-])")
+NOT_PASSING = re.compile(
+    r"(?:\w+n't|\bnot|\bno longer) (?:pass|work|green)\w*|\bno(?:ne|thing)? (?:\w+ )?fail"
+)
 PATH = re.compile(r"(?<![\w./-])[\w./-]+\.py\b")
 COUNTS = r"\b\d+ (?:passed|failed|errors?)\b"
 FAILURE = re.compile(r"^FAILED (\S+\.py)::(\w+)", re.MULTILINE)
 IMPORT = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
 CHANGE = re.compile(r"In \S+, \w+ now returns `[^`\n]+`\.")
+MAX_UNKNOWN = 3
 MAX_NEIGHBOURS = 4
 
 
 def failing_tests(task: Task) -> Outcome:
-    rest = PLACE.sub(" ", task.text)
-    if not (ASKED.search(rest) and words.mentions(rest, "test pytest")):
+    rest = PLACE.sub(" ", NOT_PASSING.sub("fail", task.text))
+    if not (ASKED.search(rest) and words.mentions(rest, "test pytest suite ci passing")):
         return None
-    if words.strays(rest, KNOWN) or words.negates(rest):
+    unknown = task.strays(FAILING_TESTS, rest)  # the goal is plain, so a few do no harm
+    if len(unknown) > MAX_UNKNOWN or is_weighty(" ".join(unknown)) or words.negates(rest):
         return None
-    where = {"path": place[0]} if (place := PLACE.search(task.text)) else {}
     changes = CHANGE.findall(task.progress)
-    listing = yield Use("list files", {}, "First I need to see which files there are.")
+    thought = "First I need to see which files there are."
+    listing = yield Use("list files", {}, thought, expects=PATH.pattern, prefers=SOURCE)
     paths = PATH.findall(listing.replace("\\", "/"))
+    folders = {PurePosixPath(path).parent.name for path in paths} - {"", "test", "tests"}
+    places = PLACE.findall(task.text) or [
+        word for word in words.WORD.findall(task.text) if word in folders
+    ]
+    where = {"path": places[0]} if places else {}
     tried: set[Fix] = set()
     while True:
         output = yield Use(
-            "(run) test|pytest",
+            "run tests",
             where,
             "I will run the tests, and see what fails.",
             guess="3 passed",
@@ -83,7 +93,9 @@ def _diagnose(test_path: str, test: str, paths: list[str]) -> Steps[tuple[Fix, s
 
 
 def _read(paths: list[str], thought: str) -> Steps[dict[str, str]]:
-    texts = yield [Use("read a file", {"path": path}, thought, fresh=True) for path in paths]
+    texts = yield [
+        Use("read a file", {"path": path}, thought, fresh=True, prefers=SOURCE) for path in paths
+    ]
     return dict(zip(paths, texts, strict=True))
 
 
@@ -91,8 +103,8 @@ def _edit(task: Task, fix: Fix, source: str) -> Use:
     """Replace one piece of the file; or, with no tool for that, write all of it."""
     thought = f"The asserts hold if {fix.function} returns {fix.expression}."
     piece = {"path": fix.path, "old": fix.old, "new": fix.new}
-    edit = Use("edit|replace (file)", piece, thought, changes=True, fresh=True)
+    edit = Use("edit a file", piece, thought, changes=True, fresh=True, prefers=SOURCE)
     if offers(task, edit):
         return edit
     whole = {"path": fix.path, "text": source.replace(fix.old, fix.new) + "\n"}
-    return Use("write a file", whole, thought, changes=True, fresh=True)
+    return replace(edit, purpose="write a file", arguments=whole)

@@ -3,25 +3,33 @@
 import re
 
 from reactkit.toy import words
+from reactkit.toy.english.roles import SOURCE
+from reactkit.toy.english.topics import DATES, READING, RESULT, WRITING
 from reactkit.toy.plan import Answer, Failed, Outcome, Steps, Task, Use
 
-READING = (
-    "read check file text value list line called named word written together same time parallel "
-    "three two whole full entire stored saved hold worked"
-)
-WRITING = "write file text value called named new line word phrase sentence containing saying read"
 WRITE = re.compile(
-    r"\b(?:write|save|put|store|record|create|make|note|jot|log|overwrite|enter|stick)\b(?![.\w])",
-    re.I,
+    r"\b(?:start(?= an? )|write|save|put|store|record|create|make(?! sure)|note|jot|log|overwrite"
+    r"|enter|stick|pop"
+    r"|drop|dump(?=.* (?:to|in|into) )|stamp|datestamp|type|copy|fill|scribble"
+    r"|replace(?=.* contents? )|set|place|stash|chuck|shove"
+    r"|(?:need|want|like|get|have)\b.* (?:written|saved|stored|recorded)"
+    r"|get(?=.* into )|should (?:say|contain|hold|read))\b(?![.\w])",
+    re.IGNORECASE,
+)
+# Text with no quotes around it stands before the file's name, or after it.
+PLAIN = (
+    rf"{WRITE.pattern}(?: down)? (?:the (?:words?|text|number|line|phrase|message) )?(.+?) "
+    r"(?:to|in|into) ",
+    r"\.\w+(?::| containing| saying| that says| with the (?:words?|text|line|contents?):?)"
+    r"(?: the (?:words?|text|line))? (.+?)\.?$",
 )
 DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def today(task: Task) -> Outcome:
-    known = "date check read current"
-    if not task.mentions("date") or words.strays(task.text, known) or re.search(r"\d", task.text):
+    if not task.mentions("date") or task.strays(DATES) or re.search(r"\d", task.text):
         return None
-    date = yield from _date()
+    date = yield from get_date()
     return Answer(f"Today is {date}.", date)
 
 
@@ -32,25 +40,38 @@ def files(task: Task) -> Outcome:
         unquoted = unquoted.replace(quote, " ") if quote else unquoted
     paths = list(dict.fromkeys(words.FILE.findall(unquoted)))
     rest = words.FILE.sub(" ", unquoted)
-    if paths and WRITE.search(rest):
+    is_question = re.match(r"\W*(?:what|which|who|did|does|is)\b", rest, re.IGNORECASE)
+    if paths and WRITE.search(rest) and not is_question:
         return (yield from _write(task, paths, quotes, rest))
-    if words.strays(rest, f"{READING} exist name current"):
+    if task.strays(" ".join([READING, *paths, "much"]), rest):  # owner.txt may well name the owner
         return None
-    if not paths and re.search(r"\b(?:files|folder|directory|workspace)\b", rest, re.I):
-        listing = yield Use("list files", {}, "I need to see which files there are.", "notes.txt")
-        if not re.search(r"\b(?:read|says?|contains?|open)\b", rest, re.I) or "files" not in rest:
+    if not paths and re.search(
+        r"\b(?:file(?:s|names?| names| list\w*)|documents|folder|directory|workspace"
+        r"|(?:every|each) file)\b",
+        rest,
+        re.I,
+    ):
+        thought = "I need to see which files there are."
+        listing = yield Use("list files", {}, thought, "notes.txt", prefers=_side(task))
+        if (
+            not re.search(r"\b(?:read|says?|open|contents of|in (?:each|every|all))\b", rest, re.I)
+            or "file" not in rest
+        ):
             return str(listing)
         paths = words.FILE.findall(listing)
         if not paths:
             return str(listing)
-    elif not paths and words.mentions(rest, "read check"):
+    elif not paths and words.mentions(rest, "read check make"):
         if not (WRITE.search(task.before) or re.search(r"\b(?:read|open)\b", rest, re.I)):
             return None  # "and tell me what it says" asks for no second reading
         paths = words.FILE.findall(task.before)[-1:]
     if not paths:
         return None
     thought = f"I need to read {', '.join(paths)}."
-    texts = yield [Use("read a file", {"path": p}, thought, "Meeting at noon.") for p in paths]
+    texts = yield [
+        Use("read a file", {"path": p}, thought, "Meeting at noon.", prefers=_side(task))
+        for p in paths
+    ]
     lines = [f"{path} says: {text}" for path, text in zip(paths, texts, strict=True)]
     return Answer(" ".join(lines), " ".join(texts))
 
@@ -59,30 +80,39 @@ def _write(task: Task, paths: list[str], quotes: list[str], rest: str) -> Outcom
     if len(paths) > 1 or len(quotes) > 1:
         return None
     [path] = paths
-    plain = re.search(
-        rf"{WRITE.pattern} (?:the (?:word|text|number) )?(.+?) (?:to|in|into) ", task.text, re.I
-    )
-    if quotes and not words.strays(rest, WRITING):
+    plain = next(filter(None, (re.search(p, task.text, re.I) for p in reversed(PLAIN))), None)
+    if quotes and not task.strays(WRITING, rest):
         text = quotes[0]
-    elif words.mentions(rest, "date") and not words.strays(rest, f"{WRITING} date current check"):
-        text = yield from _date()
-    elif task.result and not words.strays(rest, f"{WRITING} result") and not re.search(r"\d", rest):
+    elif words.mentions(rest, "date") and not task.strays(f"{WRITING} {DATES}", rest):
+        text = yield from get_date()
+    elif (
+        task.result and not task.strays(f"{WRITING} {RESULT}", rest) and not re.search(r"\d", rest)
+    ):
         text = task.result
     elif (
         plain
-        and not re.match(r"(?:a|an|the|some|my|it|that)\b", plain[1], re.I)  # asks it to compose
-        and not words.strays(rest.replace(plain[1], " "), WRITING)
+        and not re.match(
+            r"(?:an?|the|some|my|it|that|\w+thing|what\w*|\w+'s)\b", plain[1], re.I
+        )  # asks it to compose
+        and not task.strays(WRITING, rest.replace(plain[1], " "))
     ):
         text = plain[1]
     else:
         return None
     thought = f"Now I can write it to {path}."
-    yield Use("write a file", {"path": path, "text": text}, thought, changes=True)
+    yield Use(
+        "write a file", {"path": path, "text": text}, thought, changes=True, prefers=_side(task)
+    )
     return Answer(f"I wrote {text} to {path}.", text)
 
 
-def _date() -> Steps[str]:
-    said = yield Use("(get today's) date", {}, "First I need today's date.", "Today is 2024-06-01.")
+def _side(task: Task) -> str:
+    """Where there are tools for a project's code and for other files, which are meant?"""
+    return SOURCE if words.among(task.text, f"{SOURCE} py") else f"-{SOURCE}"
+
+
+def get_date() -> Steps[str]:
+    said = yield Use("get the date", {}, "First I need today's date.", "Today is 2024-06-01.")
     if not re.search(r"\d", said):
         raise Failed(f"I asked for the date and got: {said}")
     return str(next(iter(DATE.findall(said)), said.removeprefix("Today is ").rstrip(".")))

@@ -2,14 +2,11 @@
 
 import re
 
-from reactkit.toy import words
 from reactkit.toy.choosing import noting
+from reactkit.toy.english.topics import LEDGER
 from reactkit.toy.plan import Answer, Failed, Outcome, Task, Use
 
-KNOWN = (
-    "add sum total tally ledger page list amount crown whole entire read check grand much "
-    "calculate work together altogether overall"
-)
+ADDING = "add sum total tally tot totalled altogether combined overall much aggregate summation"
 PAGE = re.compile(r"\bof (\d+)\D+?(-?\d+)")
 PROGRESS = re.compile(r"Pages 1 to (\d+) of (\d+) add up to (-?\d+)")
 NOT_BEGUN = "I have read no page yet."
@@ -17,8 +14,13 @@ PAGES_PER_NOTE = 5
 
 
 def ledger(task: Task) -> Outcome:
-    asked = task.mentions("ledger") and task.mentions("add sum total tally")
-    if not asked or words.strays(task.text, KNOWN) or re.search(r"\d", task.text):
+    is_named = task.mentions("ledger accounts") or re.search(
+        r"(?:every|all(?: the)?) page", task.text
+    )
+    asked = is_named and (
+        task.mentions(ADDING) or re.search(r"(?:comes?|amounts?) (?:out )?to", task.text)
+    )
+    if not asked or task.strays(LEDGER) or re.search(r"\d", task.text):
         return None
     shown = [tuple(map(int, found)) for found in PROGRESS.findall(task.progress)]
     done, pages, total = max(shown, default=(0, 1, 0))
@@ -27,7 +29,9 @@ def ledger(task: Task) -> Outcome:
         progress = f"Pages 1 to {done} of {pages} add up to {total}." if done else NOT_BEGUN
         thought = f"{progress} I need page {done + 1}."
         guess = "Page 1 of 1: 500 crowns."
-        read = Use("read sheet (ledger)", {"number": done + 1}, thought, guess, progress=progress)
+        read = Use(
+            "read a page of the ledger", {"number": done + 1}, thought, guess, progress=progress
+        )
         note = noting(task, progress) if done > noted and done % PAGES_PER_NOTE == 0 else []
         *_, text = yield [*note, read]
         if not (page := PAGE.search(text)):

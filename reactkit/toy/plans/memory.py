@@ -3,35 +3,65 @@
 import re
 
 from reactkit.toy import words
+from reactkit.toy.english.general import COMMANDS
+from reactkit.toy.english.topics import AROUND_A_KEY, RECALLED, RESULT
+from reactkit.toy.phrasing import CLAUSE_END
 from reactkit.toy.plan import Answer, Outcome, Task, Use
 from reactkit.toy.plans.arithmetic import arithmetic
+from reactkit.toy.plans.files import get_date
 
 VERB = (
-    r"\b(?:remember|memori[sz]e|store|save|keep|put|record|note|stash|write|jot|set|assign"
-    r"|hold on ?to)"
-    r"(?: down)?"
+    r"\b(?:remember|memori[sz]e|store|save|keep(?: a (?:note|record)(?: of)?| track of)?|put|record"
+    r"|(?:make|take) (?:a )?(?:note|record) of|note|stash|write|jot|set|assign|log"
+    r"|(?<!a )(?<!the )(?<!new )file|tuck"
+    r"|stick|pop|park"
+    r"|commit|cache|retain|(?:hold|hang) on ?to|hold|don't (?:let me )?forget|add(?= to))(?: down"
+    r"| away)?"
 )
 KEY = (
-    r"(?:(?:the|a) )?(?:(?:key|name|label|variable) )?(?:(?:called|named) )?(?:my |our )?"
-    r"(?P<key>[^,]+?)"
+    r"(?:(?:the|a) )?(?:memory )?(?:(?:key|name|label|variable|slot|heading|tag|entry) )?"
+    r"(?:(?:called|named) )?(?:my |our )?(?P<key>[^,:]+?)(?: (?:key|slot))?"
 )
-VALUE = r"(?:the (?:value|number|word|text) (?!of ))?(?P<value>.+?)"
-PLACE = r"(?: (?:in|to|from|into) (?:the |your )?(?:memory|(?:kv |key-value )?store))?"
-END = rf"{PLACE}(?:,? (?:for (?:me|later)|please|thanks))*[.!?]*$"
+VALUE = r"(?:the (?:value|number|word|text|string|phrase) (?!of ))?(?P<value>.+?)"
+PLACE = (
+    r"(?: (?:down|away))?(?: (?:in|to|from|into) (?:the |your |my )?"
+    r"(?:memory|notes|notebook|(?:kv |key-value |memory )?store))?"
+)
+END = (
+    rf"{PLACE}(?:,? (?:for (?:me|us|later(?: use| on)?|next time|future \w+|now)|please|thanks"
+    r"|somewhere(?: safe)?|from now on|too|as well|now|earlier|before))*[.!?]*$"
+)
+RESULTS = "|".join(RESULT.split())
+IS = r"(?: is | are | equals | happens to be |'s(?= \d) | ?= ?)"
 STORING = [
     re.compile(pattern + END, re.IGNORECASE)
     for pattern in (
-        rf"^(?:my|our|the) {KEY} is {VALUE}[.,;] (?:please |can you )?{VERB} (?:it|that|this)"
-        r"(?: in mind| down)?",
-        rf"\b(?:set|update|change) (?:the value of |the )?{KEY} (?:equal )?(?:to|=|as) {VALUE}",
-        rf"(?:\b(?:bear|keep) in mind|\bdon.t forget|^for (?:future reference|the record|later)"
-        rf"|{VERB})(?: this| for later)?[:,]? (?:that )?(?:the )?{KEY}"
-        rf"(?: is | are | equals | ?= ?){VALUE}",
-        rf"{VERB} (?:my|our) (?P<key>.+?)(?: as |[,:] (?:which is |it is |it.s )?){VALUE}",
-        rf"{VERB} {VALUE}{PLACE} (?:under|as|with|in|at|to|for) {KEY}",
-        rf"^under {KEY},? {VERB} {VALUE}",
+        rf"\b(?:my|our|the) {KEY}{IS}{VALUE}(?:[.,;!]| ?[-–—]+) ?(?:(?:please|so|(?:can|could|will"
+        rf"|would) you) )*{VERB}(?: (?:it|that|this))?(?: in mind)?",
+        rf"\b(?:set|update|change) (?:the value of |the )?{KEY}{PLACE} (?:equal )?(?:to|="
+        rf"|as) {VALUE}",
+        rf"\b(?:{VERB}|give) (?:the )?key (?P<key>\S+?),? (?:with "
+        r"|and )?(?:the )?value (?P<value>.+?)",
+        rf"(?:\b(?:bear|keep) in mind|^for (?:future reference|the record|later)|\bmake a note"
+        rf"|{VERB})(?: this)?{PLACE}(?: for (?:later|me))?(?:[:,]| [-–—])? (?:the fact )?(?:that )?"
+        rf"{KEY}{IS}{VALUE}(?: (?:under|as) (?:the key )?(?P<given>\S+?))?",
+        rf"{VERB} (?:my|our|the) [\w ]+?[,:]? \(?(?P<value>(?-i:[A-Z\d\"'])[^,()]*?)[,)]?{PLACE} "
+        rf"(?:under|as) {KEY}",
+        rf"{VERB} (?:my|our) (?P<key>.+?)(?: as |[,:] (?:which is |it is |it.s )?| (?=\d)){VALUE}",
+        rf"{VERB} {VALUE}{PLACE}(?: for me)?,? (?:under|as|with|using|against|labell?ed) {KEY}",
+        rf"{VERB} (?!an? |I\b|we\b|the (?!{RESULTS}|word|text)|\S+\.[a-z]+ ){VALUE}{PLACE} (?:in"
+        r"|into|at"
+        rf"|to|for) {KEY}",
+        rf"\b(?:want|need|like) {VALUE} (?:saved|stored|kept|remembered){PLACE} (?:under|as) {KEY}",
+        rf"{VERB} (?:my|our) (?P<key>[\w ]+?)(?: for me)?[.?!] (?:It's|It is) {VALUE}",
+        rf"{VERB} (?:that )?I(?:'m| am) (?:in|at|on) (?P<key>\w+) (?P<value>\w*\d\w*)",
+        rf"{VERB} {KEY}: {VALUE}",
+        rf"\bunder {KEY},? (?:please )?{VERB} {VALUE}",
     )
 ]
+# "I live in Oslo. Remember that as my city." The value is the one name or number in the remark.
+TOLD = re.compile(rf"(?<=\w )(?!I\b)(?:{words.NAME}|\d[\w-]*)")
+AND_ANOTHER = re.compile(r",? and (?:that )?(?=(?:my|our|the) [\w ]+ is |\S+ (?:under|as) )")
 RECALLING = [
     re.compile(pattern + END, re.IGNORECASE)
     for pattern in (
@@ -39,57 +69,116 @@ RECALLING = [
         r"\b(?:what(?: is|.s| was)|remind me(?: of| what)?|remember|recall|tell me(?: what)?|get"
         r"|fetch|retrieve|look up) (?:my|our) (?P<key>.+?)(?: is| was| again)?",
         r"\bwhat did I (?:say|tell you) (?:that )?(?:my|our) (?P<key>.+?) (?:is|was)",
-        r"\b(?:which|what) (?P<key>[\w ]+?) did I (?:save|store|give you|tell you)",
+        r"\b(?:which|what) (?P<key>[\w ]+?) did I (?:save|store|give you|tell you|say I .+?)",
         r"\bkey (?P<key>\S+?)(?: holds?| contains?| have| set to)?",
         r"\b(?:recall|retrieve) (?:the )?(?P<key>.+?)",
         r"\b(?:get|fetch|read|look up) (?:back )?(?:the )?(?P<key>\S+?)(?: back| again|(?= from ))",
     )
 ]
-IT = re.compile(r"it|that|this|the (?:result|answer|total|value|number)", re.IGNORECASE)
+IT = re.compile(
+    rf"it|that|this|them|what(?:ever)? you (?:get|find)"
+    rf"|(?:the|that|their|his|her|its) (?:\w+'s )?(?:{RESULTS}|date)",
+    re.IGNORECASE,
+)
+ASKS = re.compile(
+    r"\?|\b(?:what|which|tell me|remind|recall|retrieve|fetch|get|give me|look|read|pull|dig|show"
+    r"|check|find|bring|forgot\w*)\b",
+    re.IGNORECASE,
+)
 SUM = re.compile(r"\d \D|[*^]")  # 555-1234 and 2027-01-05 are values, not sums
-AGAIN = "read check recall value result key memory stored"
+# A value that goes on like this has swallowed some other part of the request.
+RUNS_ON = re.compile(r"[,;.?!] [A-Za-z]+ [a-z]| (?:and then|so|because|but|if|unless) | [-–—] ")
+ABOUT_MEMORY = re.compile(
+    r"\b(?:recall|recollect|remember\w*|memor\w+|stored?|saved?|kept|noted|stashed|jotted|filed"
+    r"|key|under|(?:told|tell|gave|give) you|I (?:say|said|mention\w*)"
+    r"|(?:what|which|know|forgot\w*)\b.* my)\b",
+    re.IGNORECASE,
+)
 
 
 def remember(task: Task) -> Outcome:
-    if not (pair := _pair(task.text)) or words.negates(task.text):
+    pairs = _pairs(task.text)
+    if not pairs or words.negates(task.text.replace("let me forget", "forget")):
         return None
-    key, value = pair
-    if IT.fullmatch(value):
-        if not task.result:
-            return None
-        value = task.result
-    elif SUM.search(value) and (worked := (yield from arithmetic(Task(value)))):
-        value = worked.text if isinstance(worked, Answer) else worked
-    thought = f"I should store {value} under {key}."
-    yield Use(
-        "write a (value under a) key -file", {"key": key, "value": value}, thought, changes=True
-    )
-    return Answer(f"I stored {value} under {key}.", value)
+    told = []
+    for key, value in pairs:
+        if IT.fullmatch(value):
+            in_scene = words.quoted(task.scene) or TOLD.findall(task.scene)
+            if not (value := in_scene[0] if len(in_scene) == 1 else task.result):
+                return None
+        elif value.lower() in ("today's date", "the current date"):
+            value = yield from get_date()
+        elif SUM.search(value) and (worked := (yield from arithmetic(Task(value)))):
+            value = worked.text if isinstance(worked, Answer) else worked
+        thought = f"I should store {value} under {key}."
+        yield Use("write a key", {"key": key, "value": value}, thought, changes=True)
+        told.append(f"I stored {value} under {key}.")
+    return Answer(" ".join(told), value)
 
 
 def recall(task: Task) -> Outcome:
-    earlier = [pair for part in task.before.split(". ") if (pair := _pair(part))]
-    asked = next((match for pattern in RECALLING if (match := pattern.search(task.text))), None)
-    if asked and not IT.fullmatch(asked["key"]) and len(asked["key"].split()) <= 3:
-        key = _plain(asked["key"])
-    elif earlier and not words.strays(task.text, f"{AGAIN} {earlier[-1][0]}"):
-        key = earlier[-1][0]
-    else:
+    if not (key := _key(task)):
         return None
     thought = f"I should get what is stored under {key}."
-    value = yield Use("read a (value by its) key -file", {"key": key}, thought, guess="blue")
+    value = yield Use("read a key", {"key": key}, thought, guess="blue")
     return Answer(f"The value of {key} is {words.sentence(value)}", value)
 
 
+def _key(task: Task) -> str:
+    """The key that a request names, or else the one that was stored just before."""
+    earlier = [key for part in task.before.split(". ") for key, _ in _pairs(part)]
+    if earlier and not task.strays(f"{RECALLED} {earlier[-1]}"):
+        return earlier[-1]
+    asked = next((match for pattern in RECALLING if (match := pattern.search(task.text))), None)
+    if asked and _asks_more(task.text[: asked.start()]):
+        return ""
+    key = _plain(asked["key"]) if asked and not IT.fullmatch(asked["key"]) else ""
+    is_clean = len(key.split()) <= 3 and words.content(key) == words.WORD.findall(key)
+    if key and (len(key.split()) == 1 or (is_clean and not words.among(key, "stored saved"))):
+        return key
+    # With no set phrase to go by, the key is whatever is left once the asking is taken away.
+    if not ABOUT_MEMORY.search(task.text) or not ASKS.search(task.text):
+        return ""
+    left = words.runs(
+        task.text, lambda w: bool(words.content(w)) and not words.among(w, AROUND_A_KEY)
+    )
+    mine = [run for run in left if f"my {run}" in task.text]
+    left = words.quoted(task.text) or list(dict.fromkeys(mine if task.scene and mine else left))
+    is_plain = len(left) == 1 and left[0].count(" ") < 3 and not re.search(r"\d", task.text)
+    return left[0] if is_plain else ""
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    """Each key and value to store; or none, unless all can be read."""
+    if re.match(r"\W*(?:what|which|do you|did)\b", text, re.I) or re.search(
+        r"\bwhat\b(?! you)", text
+    ):
+        return []
+    text = re.sub(rf"(?i)({VERB}) (?=(?:as|under|in|to) (?!mind|(?:\w+ )?memory))", r"\1 it ", text)
+    first, *more = AND_ANOTHER.split(text)
+    pairs = [_pair(part) for part in (first, *(f"Remember {part}" for part in more))]
+    return [pair for pair in pairs if pair] if all(pairs) else []
+
+
 def _pair(text: str) -> tuple[str, str] | None:
-    if re.match(r"\W*(?:what|which|do you|did)\b", text, re.I) or re.search(r"\bwhat\b", text):
-        return None
     for pattern in STORING:
         if (match := pattern.search(text)) and len(match["key"].split()) <= 3:
-            to_compose = re.match(r"(?:write|make) an? (?!note)", match[0], re.IGNORECASE)
-            if not (to_compose or words.FILE.search(match["key"])):
-                return _plain(match["key"]), _plain(match["value"])
+            key = match.groupdict().get("given") or match["key"]
+            to_compose = re.match(r"(?:write|make) an? (?!note|record)", match[0], re.IGNORECASE)
+            runs_on = RUNS_ON.search(words.unquoted(match["value"]))
+            is_place = words.FILE.search(key) or re.search(
+                r"^(?:(?:for )?(?:mind|memory|later)|this|that|it|room \d+)$", key
+            )
+            if not (to_compose or runs_on or is_place or _asks_more(text[: match.start()])):
+                return _plain(key), _plain(match["value"])
     return None
+
+
+def _asks_more(opening: str) -> bool:
+    """Does the text before a set phrase hold a request of its own?"""
+    sentences = [part for part in CLAUSE_END.split(opening) if not re.match(r"(?:I|My|We)\b", part)]
+    rest = " ".join(sentences)
+    return bool(re.search(r"\d|\?", rest) or words.among(rest, f"{COMMANDS} book order"))
 
 
 def _plain(text: str) -> str:

@@ -1,123 +1,159 @@
 """One use of any tool that matches the question, such as a tool of your own."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from reactkit.toy import words
-from reactkit.toy.choosing import CHANGING, changes_things, is_finish, kind, needed, parameters
-from reactkit.toy.plan import Outcome, Task, Use
+from reactkit.toy.casting import cast, is_spare, may_change
+from reactkit.toy.english.roles import CHANGING
+from reactkit.toy.english.topics import EMPTY_IN_A_NAME, ONE_STEP, QUALIFIERS
+from reactkit.toy.filling import is_finish
+from reactkit.toy.phrasing import is_weighty
+from reactkit.toy.plan import Failed, Outcome, Task, Unread, Use
+from reactkit.toy.plans.tables import tables_of
+from reactkit.toy.plans.values import ADDRESS, about, arguments_for, shares
 from reactkit.toy.prompt import ToolSpec
+from reactkit.toy.repair import is_refusal
 
-GENERAL = (
-    "check read today current word text string phrase sentence number result value call run spell"
+MAX_CANDIDATES = 6
+IDIOMS = (
+    (r"\b(?:[Ss]ay|[Pp]ut|[Ww]hat(?: is|'s))(?= \W.+\W in(?:to)? [A-Z])", "translate"),
+    (r"(?i)\bby when\b|\bwhen (?=.* (?:be|get) (?:done|finished|completed|in)\b)", "deadline "),
+    (r"(?i)\bhow much (?:is|are)(?= [\d.,]+ [a-z]+ in )", "convert"),
+    (r"(?i)\b(?:looks after|in charge of)\b", "owns"),
 )
-COUNTS = re.compile(r"num|_no$|count$|amount|quantity")  # names that stand in for a missing type
-VAGUE = words.stems("check read list write value key page search guest wait status")
+IT = re.compile(r"\b(?:it|that|the (?:result|answer))\b(?=\W*$| (?:to|into|in|backwards)\b)")
+POINTS_BACK = re.compile(r"\b(?:them|they|their|he|him|his|she|her|its|(?:for|of|about|to) it)\b")
 
 
 def one_step(task: Task) -> Outcome:
-    ranked = [(_match(tool, task.text), tool) for tool in task.tools if not is_finish(tool)]
-    for score, tool in sorted(ranked, key=lambda pair: -pair[0])[:3]:
-        arguments = arguments_for(tool, task.text) if score >= 2 else None
+    for phrase, plainly in IDIOMS:
+        task = replace(task, text=re.sub(phrase, plainly, task.text))
+    chosen = _choice(task)
+    if not chosen and task.result and IT.search(task.text):
+        is_number = words.NUMBER.fullmatch(task.result)
+        value = task.result if is_number else f"“{task.result}”"
+        tools = tuple(filter(is_spare, task.tools))
+        chosen = _choice(replace(task, text=IT.sub(lambda _: value, task.text, 1), tools=tools))
+    if not chosen or (task.idle and not is_spare(chosen[0])):
+        return None
+    tool, arguments = chosen
+    thought = f"The {tool.name} tool fits this question."
+    changes = may_change(tool)
+    try:
+        return str((yield Use(tool.name, arguments, thought, changes=changes, tool=tool)))
+    except Failed as failure:
+        is_guess = _missed(tool, task, arguments) or not is_spare(tool)
+        if is_guess and not changes and not is_refusal(failure):
+            raise Unread(f"I guessed at a tool. {failure}") from failure
+        raise
+
+
+def _choice(task: Task) -> tuple[ToolSpec, dict[str, Any]] | None:
+    """The tool that fits best. If two different ones fit equally, the task does not say which."""
+    said = _said(task.text)
+    matches = {tool: match for tool in task.tools if (match := _match(tool, said)) >= 2}
+    scores = {tool: match - len(_unsaid(tool, said)) for tool, match in matches.items()}
+    fitting = []
+    for tool in sorted(scores, key=lambda tool: -scores[tool])[:MAX_CANDIDATES]:
+        arguments = arguments_for(tool, task.text)
         if arguments == {} and "properties" not in tool.parameters and _points_back(task):
             continue  # the tool may well take a value, and that lies in the clause before
-        if arguments is not None and _covers(tool, task.text, arguments):
-            thought = f"The {tool.name} tool fits this question."
-            changes = bool(changes_things(tool))
-            return str((yield Use(tool.name, arguments, thought, changes=changes, tool=tool)))
-    return None
-
-
-def arguments_for(tool: ToolSpec, text: str) -> dict[str, Any] | None:
-    """A value from the text for each parameter; or None if one is lacking or a number is over."""
-    about = f"{_about(tool)} {GENERAL}"
-    strings = words.quoted(text) or re.findall(r": (.+)", text)
-    rest = words.QUOTED.sub(" ", text).partition(": ")[0] if strings else text
-    for pattern in (
-        re.compile(r"\S+@\S+\w|https?://\S+\w|\d{4}-\d\d-\d\d"),
-        words.FILE,
-        words.CODE,
-    ):
-        strings += pattern.findall(rest)
-        rest = pattern.sub(" ", rest)
-    numbers = words.NUMBER.findall(rest)
-    strings += [name for name in words.names(rest, about) if not _is_own_word(name, about)]
-    strings = strings or _plain_value(tool, rest, about)
-    if "properties" not in tool.parameters:
-        return {f"input{place}": value for place, value in enumerate(numbers + strings)}
-
-    arguments: dict[str, Any] = {}
-    for name, schema in parameters(tool).items():
-        if "enum" in schema:
-            said = [o for o in schema["enum"] if re.search(rf"(?i)\b{re.escape(str(o))}\b", text)]
-            said.sort(key=lambda option: text.lower().find(str(option).lower()))
-            pool = [option for option in said if option not in arguments.values()]
-        elif kind(schema) in ("integer", "number") or (not kind(schema) and COUNTS.search(name)):
-            # "3 nights" goes to a parameter called nights, wherever it stands.
-            near = [n for n in numbers if re.search(rf"{n} {re.escape(words.stem(name))}", text)]
-            numbers.sort(key=lambda n: n not in near)
-            pool = numbers
-        elif kind(schema) == "array":
-            items = [*map(words.number, numbers)] or strings
-            pool, numbers = [list(items)] if items else [], []
-        else:
-            pool = (strings or numbers) if name in needed(tool) else []
-        if pool:
-            arguments[name] = pool.pop(0)
-    return None if numbers or not arguments.keys() >= {*needed(tool)} else arguments
+        if arguments is not None and not is_finish(tool) and _covers(tool, task, arguments):
+            fitting.append((tool, arguments))
+    if len(fitting) > 1:
+        (best, _), (second, _) = fitting[:2]
+        if scores[best] == scores[second] and best.description != second.description:
+            return None
+    return next(iter(fitting), None)
 
 
 def _points_back(task: Task) -> bool:
-    pronoun = r"\b(?:them|they|their|he|him|his|she|her|its|(?:for|of|about|to) it)\b"
-    return bool(task.before and re.search(pronoun, task.text, re.IGNORECASE))
+    return bool(task.before and POINTS_BACK.search(task.text.lower()))
 
 
-def _is_own_word(name: str, about: str) -> bool:
-    """A request often begins with the tool's own verb, which is no name despite its capital."""
-    return " " not in name and _shares(name, about)
+def _said(text: str) -> list[str]:
+    """The words that may point to a tool. A few that are filler elsewhere do so here."""
+    text = words.unquoted(text)
+    return list({*words.content(text), *re.findall(r"\b(?:far|where)\b", text.lower())})
 
 
-def _plain_value(tool: ToolSpec, text: str, about: str) -> list[str]:
-    """Unknown words, if they stand where a value would: "weather in oslo", "define entropy"."""
-    phrase = " ".join(word for word in words.strays(text, about) if not _shares(word, about))
-    before = words.WORD.findall(text.partition(phrase)[0]) if phrase and phrase in text else []
-    lead = [word for word in before if word.lower() not in ("the", "a", "an")][-1:]
-    introduces = f"in for of at to about does word text string named called {tool.name}"
-    return [phrase] if lead and _word_in(lead[0], introduces) else []
-
-
-def _about(tool: ToolSpec) -> str:
-    return f"{tool.name} {tool.description} {' '.join(parameters(tool))}"
-
-
-def _shares(word: str, text: str) -> bool:
-    """The same word, or one with the same meaning, if that meaning tells tools apart."""
-    return _word_in(word, text) or bool((words.meanings(word) & words.meanings(text)) - VAGUE)
-
-
-def _word_in(word: str, text: str) -> bool:
-    return words.stem(word) in words.stems(text)
-
-
-def _match(tool: ToolSpec, text: str) -> int:
-    said = {*words.content(words.QUOTED.sub(" ", text))} | ({"many"} & {*text.split()})
-    name = " ".join(words.strays(tool.name, "check"))
-    return sum(2 * _shares(word, name) + 2 * _shares(word, tool.description) for word in said)
-
-
-def _covers(tool: ToolSpec, text: str, arguments: dict[str, Any]) -> bool:
-    """Does this call account for the request, or does the request ask for something more?"""
-    about = _about(tool)
-    rest = words.strays(text, " ".join([GENERAL, *map(str, arguments.values())]))
-    missed = [word for word in rest if not _shares(word, about)]
-    asks_change = any(_word_in(word, CHANGING) for word in missed)
-    verb = f"{tool.name} {tool.description.partition(' ')[0]}"
-    # "Book it" is no request to look in a reference book: an order must fit the tool's own verb.
-    asks_change |= any(
-        _word_in(word, CHANGING) and not _shares(word, verb) and not changes_things(tool)
-        for word in words.content(text)[:1]
+def _match(tool: ToolSpec, said: list[str]) -> float:
+    """A word counts for the name and again for the description, and more if it is the same word."""
+    places = " ".join(words.strays(tool.name, "check")), tool.description
+    return sum(
+        2 + words.among(word, place) / 4 for word in said for place in places if shares(word, place)
     )
-    acts = [word for word in words.WORD.findall(verb) if _word_in(word, CHANGING)]
-    unasked = changes_things(tool) and not any(_shares(act, text) for act in acts)
-    negated = words.negates(text) or "why" in words.stems(text)
-    return not (asks_change or unasked or negated) and 2 * len(missed) < max(len(rest), 1)
+
+
+def _unsaid(tool: ToolSpec, said: list[str]) -> list[str]:
+    """The words of the tool's name that the task gives no reason for."""
+    named = words.strays(tool.name, EMPTY_IN_A_NAME)
+    return [word for word in named if not shares(word, " ".join(said))]
+
+
+def _covers(tool: ToolSpec, task: Task, arguments: dict[str, Any]) -> bool:
+    """Does this call account for the request, or does the request ask for something more?"""
+    values = " ".join(map(str, arguments.values()))
+    rest = [word for word in task.strays(ONE_STEP) if not words.among(word, values)]
+    missed = _missed(tool, task, arguments)
+    asked = words.unquoted(task.text)
+    if words.FILE.fullmatch(values) and words.among(about(tool), "word character letter"):
+        return False  # it would work on the file's name
+    if tables_of(tool) and "select" not in values.lower():
+        return False  # it takes SQL, not English
+    if words.negates(asked) or words.among(asked, "why") or is_weighty(" ".join(missed)):
+        return False
+    if _mistakes_the_verb(tool, task.text, missed) or _mistakes_the_kind(tool, asked, values):
+        return False
+    if any(re.search(rf"\bthe {word} of\b|\b(?:and|or) (?=[A-Z]){word}", asked) for word in missed):
+        return False  # it is the very thing that is asked for, or a second one
+    name = words.strays(tool.name, EMPTY_IN_A_NAME)
+    is_named = bool(name) and not _unsaid(tool, _said(task.text))
+    has_role = any(tool == ranked[0] for ranked in cast(task.tools).values())
+    if not is_spare(tool) or (has_role and not is_named):  # a plan would have used it
+        if may_change(tool):
+            return not missed and bool(words.CODE.fullmatch(values) or (is_named and name[1:]))
+        if is_named:
+            return 2 * len(missed) < max(len(rest), 1)
+        is_exact = ADDRESS.fullmatch(values) or not re.search("[a-z]", values)
+        return not missed and bool(is_exact or (is_spare(tool) and rest))
+    spare = 2 if is_named and not may_change(tool) else 0
+    return len(missed) <= spare or 2 * len(missed) < len(rest)
+
+
+def _missed(tool: ToolSpec, task: Task, arguments: dict[str, Any]) -> list[str]:
+    """The words that neither the tool nor its values account for."""
+    values = " ".join(map(str, arguments.values()))
+    rest = (word for word in task.strays(ONE_STEP) if not words.among(word, values))
+    return [word for word in rest if not shares(word, about(tool))]
+
+
+def _mistakes_the_verb(tool: ToolSpec, text: str, missed: list[str]) -> bool:
+    """Is a change asked for that the tool does not make, or made that is not asked for?"""
+    verb = f"{tool.name} {tool.description.partition(' ')[0]}"
+    if words.among(" ".join(missed), CHANGING):
+        return True
+    if may_change(tool):
+        acts = [word for word in words.WORD.findall(verb) if words.among(word, CHANGING)]
+        return not any(shares(act, text) for act in acts or tool.description.split()[:1])
+    # "Book it" is no request to look in a reference book: an order must fit the tool's own verb.
+    return any(words.among(w, CHANGING) and not shares(w, verb) for w in words.content(text)[:1])
+
+
+def _mistakes_the_kind(tool: ToolSpec, text: str, values: str) -> bool:
+    """A draft invoice is not an invoice, and miles to km is not km to miles."""
+    opening = words.SENTENCE_END.split(tool.description)[0]
+    opening = re.sub(r"\(.*?\)|\b(?:not|non|neither|rather than)\b.*", "", opening)
+    own = f"{tool.name} {opening}"
+    for kind in QUALIFIERS.split():
+        if words.among(own, kind) != words.among(text, kind) and not words.among(values, kind):
+            return True
+    unit = re.search(r"\d ?(?:°|degrees? )?([A-Za-z]+)", text)
+    for source in (tool.name.replace("_", " "), opening):
+        way = re.search(r"(.+) (?:to|into) (.+)", source)
+        if unit and way and words.content(unit[1]) and shares(unit[1], way[2]):
+            is_conversion = words.mentions(own, "convert") or source != opening
+            return is_conversion and not shares(unit[1], way[1])
+    return False

@@ -3,7 +3,7 @@
 import ast
 
 from reactkit.toy import words
-from reactkit.toy.choosing import kind, needed, parameters
+from reactkit.toy.filling import kind, needed, parameters
 from reactkit.toy.plan import Failed, Steps, Use
 from reactkit.toy.prompt import ToolSpec
 

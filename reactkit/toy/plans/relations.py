@@ -29,17 +29,60 @@ def _relation(kinds: str, asked: str, stated: str, keyword: str, guess: str) -> 
 
 
 STARTED = (
-    r"(?:founded|found(?! out)|founding|foundation|establish\w*|start\w*|set up|formed|created"
+    r"(?:founded|found(?! out)|founding|foundation|establish\w*"
+    r"|start(?!(?:ing)? (?:from|with|at|by \w+ing)\b)\w*|set up|formed|created"
     r"|began|begin|open(?:ed|s)?|launched|incorporated|dates? (?:from|back)"
-    r"|into (?:being|existence)|existed|been in business)"
+    r"|into (?:being|existence)|existed|been in business|(?:go|goes|dates) back|inception"
+    r"|establishment|creation|formation|(?:got|get) (?:going|off the ground)|came? about"
+    r"|set _ up|been around(?!.* longe)|kicked off)"
 )
+LEADER = (
+    r"(?:leaders?|ceo|chief(?: executive)?(?: officer)?|boss(?:es)?|heads?|president"
+    r"|(?:managing )?director|manager|chair(?:man|woman|person)?"
+    r"|top (?:executive|exec|dog|job|person|boss))"
+)
+LEADS = (
+    r"(?:leads?|leading|led|heads?|headed|heading|runs?|running|manage[sd]?|managing|directs?"
+    r"|oversees?|steers?|in charge|(?:at the )?helms?|at the top|calls the shots)"
+)
+FIRM = r"(?:firm|company|business|employer|outfit|organi[sz]ation)"
+WORKS_AT = r"(?:works|worked) (?:at|for) NAME"
 
 # A question is searched for these in order, and each takes its words out, so "who founded"
 # comes before "founded". In the question, a name is `_`, and one about a time ends in `_when`.
 RELATIONS = (
     _relation(
+        "firm led, member, firm",
+        rf"(?:does|is) _ (?:the )?(?:{LEADS}|{LEADER})(?= of\W*$| up\W*$|\W*$| based| and\b)"
+        rf"|{LEADS} by _|(?<!of )_ (?:is (?:the )?)?(?:{LEADS}|{LEADER})(?: of)?(?= wh(?:ich|at)\b)"
+        rf"|{FIRM} (?:that |which )?_ {LEADS}|has _ as (?:its )?{LEADER}",
+        WORKS_AT,
+        "works",
+        "They work at Acme Corporation.",
+    ),
+    _relation(
+        "firm founded, member, firm",
+        rf"did _ (?:found|start|establish|set up|create|launch)"
+        rf"(?!.*_when)|{STARTED} by _|_ (?:founded|started|established|set up)(?= wh(?:ich|at)\b)"
+        rf"|{FIRM} (?:that |which )?_ (?:founded|started|established|set up)"
+        r"|(?:is|was) _ the founder(?= of\W*$)",
+        WORKS_AT,
+        "worked",
+        "They once worked at Acme Corporation.",
+    ),
+    _relation(
+        "firm, member, firm",
+        rf"(?:does|did) _ work|employs _|employer of _|_.s {FIRM}|(?:where|that) _ works",
+        rf"{WORKS_AT}|made by NAME",
+        "works",
+        "They work at Acme Corporation.",
+    ),
+    _relation(
         "founder, firm, person",
-        rf"(?:co-?)?founders?|(?:who|person(?: that)?) (?:originally |first )?{STARTED}"
+        r"(?:co-?)?founders?|(?:behind|credited with|responsible for)(?: the)? (?:founding"
+        r"|starting)|(?:who|whoever"
+        r"|(?:person|man|woman|individual)(?: that)?) (?:was it that )?"
+        rf"(?:originally |first |actually )?{STARTED}"
         rf"|{STARTED} by|by whom was _ {STARTED}",
         r"(?:[Ff]ounded|established|started)(?: in \d+)? by NAME|founder (?:is|was) NAME",
         "founded",
@@ -54,14 +97,16 @@ RELATIONS = (
     ),
     _relation(
         "birth year, person, year",
-        r"birth ?(?:year|date)|(?:year|date) of birth|born(?=.*_when)",
+        r"birth ?(?:years?|dates?)|(?:year|date) of birth|born(?=.*_when)|birth(?=.*_when)",
         r"[Bb]orn [^.\d]*(\d{4})",
         "born",
         "They were born in 1950.",
     ),
     _relation(
         "birthplace, person, town",
-        r"birth ?place|place of birth|born|comes? from|hails? from"
+        r"birth ?(?:place|town)|(?:place|town|city) of (?:birth|origin)|born"
+        r"|(?:comes?|came) from(?! wh(?:ich|at) (?:maker|manu|firm|company))|hails?"
+        r"|native (?:town|city)|originally from|(?:come|came) into the world"
         r"|(?<=_ )(?<!firm is _ )(?<!company is _ )from(?=\W*$)",
         r"[Bb]orn (?:in \d+ )?in NAME",
         "born",
@@ -76,7 +121,10 @@ RELATIONS = (
     ),
     _relation(
         "product, firm, product",
-        r"(?:what|which)(?: products?)? does _ (?:make|produce|manufacture|sell)"
+        r"(?:does|do) (?:_|it|they) (?:\w+ly )?(?:make|produce|manufacture|sell|build|put out"
+        r"|turn out)"
+        r"|(?:what|product|thing)(?: that)? _ (?:makes|produces|manufactures|sells|builds)"
+        r"|_ (?:\w+ly )?(?:makes|produces|manufactures|sells)(?= wh|\W*$)|comes out of _"
         r"|(?:made|produced|manufactured|sold) by _|products? (?:is|are) _ known for"
         r"|(?<=_.s )(?:main )?product|product (?:of|from) _",
         r"(?:makes|produces|manufactures) NAME",
@@ -86,43 +134,46 @@ RELATIONS = (
     _relation(
         "maker, product, firm",
         r"makes?|makers?|made|making|manufactur\w+|produc(?:e|es|ed|er|ing)|builds?|built"
-        r"|builder|sells?|sold|suppl(?:y|ies|ier)|behind|responsible for|(?<=_ )from",
+        r"|builder|sells?|sold|suppl(?:y|ies|ier)|behind|responsible for"
+        r"|(?:puts?|turns?|churns?) out|vendor|creator|(?<=_ )from",
         r"(?:made|produced|manufactured|built|sold) by NAME|(?:product of|maker is) NAME",
         "made",
         "It is made by Acme Corporation.",
     ),
     _relation(
         "base, firm, town",
-        r"based|base|headquarter\w*|hq|located|location|situated|head office|home(?: to| of)?",
+        r"based|base|headquarter\w*|hq|located|location|situated|head office"
+        r"|(?:main )?offices?|home(?: base| to| of)?|operates? (?:from|out of|in)|premises|seat",
         r"(?:based|headquartered|located|headquarters are) in NAME",
         "based",
         "It is based in Springfield.",
     ),
     _relation(
         "river, town, river",
-        r"river(?: (?:that )?(?:runs|flows|passes|goes))?",
+        r"river(?: (?:that )?(?:runs?|flows?|pass(?:es)?|goes|running|flowing))?|waterway",
         r"[Rr]iver NAME",
         "river",
         "It is on the river Avon.",
     ),
     _relation(
         "leader, firm, person",
-        r"leads?|leading|leaders?|led|ceo|chief(?: executive)?(?: officer)?|boss|heads?|headed"
-        r"|top executive|runs?|running|in charge|president|director|manage[srd]|helm",
+        rf"{LEADER}|{LEADS}(?! (?:through|past)\b)|leadership",
         r"(?:led|run|headed|managed) by NAME|(?:CEO|leader|chief executive|head) is NAME",
         "led",
         "It is led by John Carter.",
     ),
     _relation(
         "number of employees, firm, number",
-        r"employ\w*|staff|workers|workforce|headcount|(?:people|persons) (?:who )?work\w*",
+        r"employ\w*|staff|workers|workforce|head ?count|payroll|personnel|staffers|team"
+        r"|(?:people|persons|folks) (?:who |are )?work\w*",
         r"(\d[\d,]*) (?:employees|staff|workers)|employs (\d[\d,]*)",
         "employees",
         "It has 500 employees.",
     ),
     _relation(
         "population, town, number",
-        r"population|populous|inhabitants|residents|people (?:who )?(?:live|reside|living)",
+        r"populations?|populous|inhabitants|residents|populated|citizens|townsfolk"
+        r"|(?:people|folks) (?:who |are )?(?:live|reside|living|there in|in(?= _| the town))",
         r"population (?:of|is) (\d+(?:,\d+)*)|(\d[\d,]*) (?:inhabitants|residents)",
         "population",
         "It has a population of 25000.",

@@ -1,0 +1,1 @@
+"""All the English that the toy knows, as data."""
