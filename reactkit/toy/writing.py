@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 
 from reactkit.agent.reply import Call
-from reactkit.toy.choosing import fill, parameters
 from reactkit.toy.dialect import Dialect
+from reactkit.toy.filling import fill, parameters
 from reactkit.toy.move import Move
 from reactkit.toy.prompt import Completion, ToolSpec
 
