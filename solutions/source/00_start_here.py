@@ -14,7 +14,8 @@ agent.run("The guest in room 214 would like dinner. What can the kitchen make fo
 # %% [markdown]
 # The question did not say that the guest is vegan. The agent found that in the bookings, and so
 # knew what to ask the kitchen. This record of its run is a **trace**. In each turn, the model
-# thinks and asks for an action. Our program runs it, and reports the result as an observation.
+# thinks and asks for an action. Our program runs the function that it names, a *tool*, and reports
+# the result as an observation.
 #
 # That is a short loop: ask a language model what to do, do it, tell the model what happened, and
 # repeat. Claude Code, Cursor, Devin, Operator and Manus are built around this same loop. **In this
@@ -49,7 +50,7 @@ print(f"The model read {trace.usage.input_tokens} tokens, and wrote {trace.usage
 # | Route | Lessons | Time |
 # |---|---|---|
 # | Everything | 01 to 18 | About 15 hours |
-# | An engineer's day | 01, 04, 06, 07, 10, 12 and 18 | About 5 hours |
+# | The engineer's route | 01, 04, 06, 07, 10, 12 and 18 | About 5 hours |
 # | No code to write | Any, with `read_along` | About half an hour each |
 #
 # No lesson needs your code from another. *Stretch* sections, and exercises marked ✦, are optional
