@@ -31,7 +31,8 @@ def ask(messages: list[dict]) -> str:
 # ## A confident answer
 #
 # The function `ask` above is how we talk to the model: a list of messages goes in, and text comes
-# out. Let us ask the guest's question, and then look in the hotel's own bookings.
+# out. Its `client` is from the real `openai` library, but the toy answers. Let us ask the guest's
+# question, and then look in the hotel's own bookings.
 
 # %%
 question, hotel = "Is room 214 free?", Hotel()
@@ -480,7 +481,8 @@ print(solve(question, hotel.tools, ask_llm)[-1]["content"])
 # - An agent is a loop: ask, parse, run, append.
 # - The model has no memory, so each turn sends everything again. That is the cost of an agent.
 #
-# In lesson 02 you replace the borrowed parser with your own.
+# In lesson 02 you replace the borrowed parser with your own. The engineer's route goes on at lesson
+# 04.
 
 # %% [markdown] tags=["quiz"]
 # 1. A reply contains `Action: book_room(108, "Ada")`. What has happened to room 108?
