@@ -8,9 +8,9 @@
 # It needs five ingredients. You will put them together, and then take them away one at a time to
 # see what each is for. At the end you will read reactkit's own loop, and find your code in it.
 #
-# *About 45 minutes, with two exercises, and 10 more for the stretch sections. You need lesson 01,
-# but not 02 or 03. Runs are on the ToyLLM or on a script, so they show a mechanism only. The firms
-# and people are fictional.*
+# *About 45 minutes, with two exercises, and 10 more for a stretch. You need lesson 01, but not 02
+# or 03. Runs are on the ToyLLM or on a script, so they show a mechanism only. The firms and people
+# are fictional.*
 
 # %% tags=["setup"]
 from collections import Counter
@@ -293,8 +293,9 @@ trace.stop_reason = "max_turns"
 trace
 
 # %% [markdown]
-# `trace.calls` lists the calls of all its turns, and `trace.answer` gives the answer of a finished
-# run. The trace must be kept where we can reach it after an error. An object is such a place.
+# `trace.calls` and `trace.results` list the calls and results of all its turns, and `trace.answer`
+# gives the answer of a finished run. The trace must be kept where we can reach it after an error.
+# An object is such a place.
 #
 # > **Python you need: classes.** A class keeps data together with the functions that use it, which
 # > are called *methods*. Each method receives the object as `self`. `__init__` runs when the object
@@ -399,6 +400,17 @@ table(rows)
 
 # %% [markdown]
 # A budget that is too small also stops good runs. An eval lets you choose one by measuring.
+#
+# Now let us try memory. A `KVStore` keeps values under names, and offers tools to set and get them.
+# These two agents share no messages. They share only that store.
+
+# %%
+store = KVStore()
+AgentLoop(client, store.tools).run("Remember that my city is Wynmouth.")
+AgentLoop(client, store.tools).run("What is my city?")
+
+# %% [markdown]
+# The second agent remembered nothing. It used a tool, in the same loop as always.
 #
 # ## Read the real one
 #
@@ -505,19 +517,6 @@ except RecursionError:
 # you have no list to read or to continue from. A `while` or `for` loop has one buffer, which you
 # can keep where you like. We use `for`, because it is a `while` with the budget built in.
 #
-# ## Stretch: memory
-#
-# Here is a second piece of scaffolding. A `KVStore` keeps values under names, and offers tools to
-# set and get them. These two agents share no messages. They share only that store.
-
-# %%
-store = KVStore()
-AgentLoop(client, store.tools).run("Remember that my city is Wynmouth.")
-AgentLoop(client, store.tools).run("What is my city?")
-
-# %% [markdown]
-# The second agent remembered nothing. It used a tool, in the same loop as always.
-#
 # ## Optional: a real model
 #
 # `connect()` gives the toy until you name another model, as in lesson 01. No model can know these
@@ -541,7 +540,8 @@ AgentLoop(llm.client, tools, model=llm.model, settings=llm.settings).run(questio
 # - Memory, planning, subagents, debate and evals are scaffolding around that same loop.
 #
 # One thing is still wrong. The model that repeated itself learned nothing after its first search,
-# and we paid for all six turns. In lesson 05 your loop learns when to stop.
+# and we paid for all six turns. In lesson 05 your loop learns when to stop. The engineer's route
+# goes on at lesson 06.
 
 # %% [markdown] tags=["quiz"]
 # 1. An agent makes the same first search in every turn, and its thought never changes. Which
