@@ -7,8 +7,8 @@
 # In this lesson you will keep a run alive after an error, and help the model to repair its own
 # mistakes. Then you will meet a worse case: the model says "done", and it is not.
 #
-# *About 45 minutes, with three exercises, and 25 more for two stretch sections. Every run is on the
-# ToyLLM, and the supplier is fictional.*
+# *About 45 minutes, with three exercises, and 25 more for two stretch sections. You need lessons 01
+# and 04. Every run is on the ToyLLM, and the supplier is fictional.*
 
 # %% tags=["setup"]
 from collections.abc import Callable
@@ -105,8 +105,12 @@ agent_with(dispatch, ToyLLM().client(), OrderDesk(courier_failures=1).tools).run
 
 # %% [markdown]
 # Look at turns 5 and 6. The error cost one turn, and there is only one order. We wrote no code to
-# try again: that was the model's choice. It was safe here, because the failed call had
-# done nothing. After a real timeout you may not know that. Lesson 18 returns to this problem.
+# try again: that was the model's choice. It was safe here, because the failed call had done
+# nothing. After a real timeout you may not know that. Lesson 18 returns to this problem.
+#
+# One kind of error cannot become an observation. If the request to the model itself fails, no model
+# can read about it. When the service is only busy, the `openai` library tries again for you, and
+# waits longer each time. That is called **backoff**.
 #
 # ## A careless model
 #
@@ -424,8 +428,7 @@ plot_bars(scores, xlabel="Share of incomplete calls", ylabel="Orders shipped, of
 #
 # ## Stretch: when the model's service fails
 #
-# One kind of error cannot become an observation. If the request to the model itself fails, no model
-# can read about it. Your program must decide, from the status:
+# When a request to the model fails, your program must decide what to do, from the status:
 #
 # | Status | Meaning | What to do |
 # |---|---|---|
@@ -433,10 +436,9 @@ plot_bars(scores, xlabel="Share of incomplete calls", ylabel="Orders shipped, of
 # | 500 and above | The service has a problem | Wait, and send it again |
 # | 400, 401, 404 | The request, key or model name is wrong | Raise. It would only fail again |
 #
-# Waiting longer after each failure is called **backoff**. It gives a busy service time to recover.
-# A service may also say how many seconds to wait, in a *header* (a named field of its response)
-# called `Retry-After`. The `openai` package does all this for you, and makes three attempts. We
-# switch that off to see the error.
+# Backoff gives a busy service time to recover. A service may also say how many seconds to wait, in
+# a *header* (a named field of its response) called `Retry-After`. The `openai` library does all
+# this for you, and makes three attempts. We switch that off to see the error.
 
 # %% tags=["setup"]
 from openai import APIStatusError
