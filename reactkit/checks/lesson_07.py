@@ -49,7 +49,8 @@ def tool_definitions(trial: Trial, answer: Any) -> None:
         ({f"weigh_{n}": f"weigh_{n}"}, "Use the tool's own name, if it is legal."),
         ({"desk_get": "desk.get", f"desk_set{n}": f"desk.set{n}"}, "A dot is not allowed."),
         ({f"Find-Room{n}": f"Find-Room{n}"}, "Capital letters, digits and `-` are all allowed."),
-        ({"a__b_caf_": "a: b/café"}, others),
+        ({"a__b_c": "a: b/c"}, others),
+        ({"caf_": "café"}, "`é` is not in `a` to `z`, although `\\w` and `isalnum` accept it."),
         ({"room_0_": "room[0]"}, "Brackets are not allowed. The range `A-z` includes them."),
         ({long[:64]: long}, "A name may have at most 64 characters."),
     ]:

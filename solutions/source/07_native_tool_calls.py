@@ -94,9 +94,9 @@ print(json.dumps(message, indent=2))
 #
 # ## Names that are not allowed
 #
-# The hotel desk has two more tools, `kv_store.get` and `kv_store.set`, which let it remember
-# things. The text protocol accepts those names. Will the service? The toy refuses what the real
-# service is known to refuse, with the same kind of error.
+# The hotel desk also has a memory, the `KVStore` of lesson 04. Its tools are called `kv_store.get`
+# and `kv_store.set`. The text protocol accepts those names. Will the service? The toy refuses what
+# the real service is known to refuse, with the same kind of error.
 
 # %%
 dotted = {"type": "function", "function": {"name": "kv_store.get"}}
@@ -380,9 +380,11 @@ llm
 #
 # ## Stretch: any name at all
 #
-# The core of the lesson ends here. Our `replace` repairs only dots. Tools that other people wrote
-# may have spaces in their names, or names that are too long. And `a.b` and `a_b` would both become
-# `a_b`, so a call could reach the wrong tool.
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# Our `replace` repairs only dots. Tools that other people wrote may have spaces in their names, or
+# names that are too long. And `a.b` and `a_b` would both become `a_b`, so a call could reach the
+# wrong tool.
 #
 # > **Python you need: replacing by pattern.** `re.sub(pattern, new, text)` replaces each part of
 # > the text that fits the pattern. The pattern `[^a-z0-9-]` fits any one character that is *not* a
@@ -558,7 +560,8 @@ check("stream-deltas", assemble)
 # - A reply with no calls is the answer, unless it was cut off.
 # - The arguments can still be broken, and the model can still be wrong.
 #
-# `tool_calls` is a list. In lesson 08 the model puts three calls in it at once.
+# `tool_calls` is a list. In lesson 08 the model puts three calls in it at once. The engineer's
+# route goes on at lesson 10.
 
 # %% [markdown] tags=["quiz"]
 # 1. With native tool calls, who runs the tool?

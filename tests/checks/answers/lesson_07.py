@@ -23,6 +23,7 @@ def _(tools):
 slip("tool-definitions", "[^a-zA-Z0-9_-]", "[.]", "not the only character")
 slip("tool-definitions", "[^a-zA-Z0-9_-]", "[^a-zA-Z0-9_]", "all allowed")
 slip("tool-definitions", "_-]", "_-]+", "its own `_`")
+slip("tool-definitions", "a-zA-Z0-9_", r"\\w", "`é` is not")
 slip("tool-definitions", "a-zA-Z", "A-z", "Brackets")
 slip("tool-definitions", "return definitions, true_names", "return definitions", "Return both")
 slip("tool-definitions", "[:64]", "", "at most 64")
