@@ -42,9 +42,10 @@ print(whole.answer)
 turn_strip(whole)
 
 # %% [markdown]
-# The agent works in rounds: run the tests, read three files, edit one. The last round is no harder
-# than the first, but its bars are many times as long. The model keeps nothing between requests, so
-# turn 21 carries every file that was read in turn 3.
+# The agent works in rounds: run the tests, read three files, edit one. (The three reads are three
+# calls in one turn.) The last round is no harder than the first, but its bars are many times as
+# long. The model keeps nothing between requests, so turn 21 carries every file that was read in
+# turn 3.
 #
 # All that a model reads in one request is its **context**: the system prompt, the tool definitions
 # and the history. You pay for the whole context on every turn.
@@ -326,7 +327,7 @@ table([costs(n, run) | {"Fixes reported": run.answer.count("returns")} for n, ru
 # Rare cuts help: this `Trim` costs about half as much as ours did. Still, every policy has a
 # *higher* bill than the whole history. On a run this short, with these prices, the lost cache costs
 # more than the cut saves. So do not edit a history that fits, unless you have measured a gain. The
-# stretch shows a long run that has one.
+# first stretch shows a long run that has one.
 #
 # ## Or do not let it grow
 #
@@ -348,10 +349,11 @@ table(rows, f"{sum(row['Tokens sent'] for row in rows):,} tokens in all")
 # tokens, nothing was cut, and a piece that fails can be run again alone. This works when the pieces
 # need little from each other, and when each has a check.
 #
-# ## Stretch: the bill in advance
+# ## Stretch: the bill for a long run
 #
-# The core of the lesson ends here. `bill` gives the cost after a run. You will often want it
-# *before* the run.
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# `bill` gives the cost after a run. You will often want it *before* the run.
 #
 # ### ✦ Exercise: Predict the bill
 #
@@ -418,10 +420,9 @@ for turns in (20, 200, 2000):
 # On a long run, ten times the turns cost nearly a hundred times as much, with the cache or without
 # it.
 #
-# ## Stretch: a long run
-#
-# Does a policy ever cost less than the whole history? Here the agent adds up a *ledger*, a book of
-# accounts. It reads one of 150 pages in each turn. The pages are tiny, so the limit is too.
+# So can a policy cost less than the whole history, if the run is long enough? Here the agent adds
+# up a *ledger*, a book of accounts. It reads one of 150 pages in each turn. The pages are tiny, so
+# the limit is too.
 
 
 # %%
@@ -570,7 +571,7 @@ for turns, reply in run.asides:
 # - If you can, split the task into pieces that can each be checked.
 #
 # We shortened only the history. The tool definitions are in every request too, and in lesson 11
-# there are 300 of them.
+# there are 300 of them. The engineer's route goes on at lesson 12.
 
 # %% [markdown] tags=["quiz"]
 # 1. A run of 50 turns sends 200,000 tokens in all. About how many will 100 such turns send?
