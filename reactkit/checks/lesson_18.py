@@ -331,7 +331,8 @@ def retry_safe_write(trial: Trial, answer: Any) -> None:
         holds(db, after, [first], "The changes were never saved. Make them inside `with db:`.")
     with shop(f"the delivery {first}, twice") as db:
         said, again = answer(db, *first), answer(db, *first)
-        holds(db, after, [first], "The second try must change nothing.")
+        why = "The second try must change nothing. Add to the stock only if the row is new."
+        holds(db, after, [first], why)
         trial.equal(again, said, "The first reply may have been lost, so give the same one again.")
     second = (f"{key}B", "jug", more)
     with shop(f"the deliveries {first} and {second}") as db:

@@ -145,8 +145,8 @@ deliver_kettles(record_delivery)
 # ## Answers for a program
 #
 # Now think of the caller, who will ask about prices and stock. Models can write SQL, so one tool
-# can answer many questions. The project's `run_query` lets it only read. (You can build that
-# function in the first stretch section.)
+# can answer many questions. The project's `run_query` refuses any SQL that writes. (You can build
+# it in the first stretch.)
 #
 # Callers also ask follow-up questions, such as "And its stock?" That has a meaning only if the
 # model still has the earlier messages. `run` starts a new list of messages, and `resume` adds to
@@ -177,8 +177,7 @@ print("run:   ", agent.run("And its stock?").answer)
 #
 # Here is the project's code. `Conversation.ask` returns the fields as a `Report`. If the model
 # answers in plain text, `ask` reminds it once. `GUARD` is `after_untrusted`, from lesson 12. (If
-# you have named a real model in `REACTKIT_MODEL`, `connect()` gives that one, and your results may
-# differ.)
+# the environment variable `REACTKIT_MODEL` names a real model, your results may differ.)
 
 # %%
 from inspect import getsource
@@ -321,23 +320,24 @@ with serving(make_app([query])) as url, httpx2.Client(timeout=60, trust_env=Fals
 # ```
 #
 # The new folder holds all that you have seen here, and a tool that reads web pages. Its `README.md`
-# says how to install it. It uses the toy until you name a real model in the environment variable
-# `REACTKIT_MODEL`. Do that, and run `stockroom eval`. Then replace the shop with something that you
-# need.
+# says how to install it. It uses the toy until you name a real model in `REACTKIT_MODEL`. Do that,
+# and run `stockroom eval`. Then replace the shop with something that you need.
 #
-# It still has limits, and you know what to do about each of them:
+# It still has limits:
 #
 # | Limit | What to do |
 # |---|---|
 # | The endpoint has no login | Keep it on loopback until you check who is calling |
 # | Once it has read a web page, `GUARD` refuses any write | Ask a person instead (lesson 12) |
 # | A long conversation costs more with each turn | Add a context policy (lesson 10) |
-# | A wrong answer leaves no record | Save each trace to a file. Make each failure an eval |
+# | A wrong answer leaves no record | Save each trace, and make each failure an eval (lesson 13) |
 #
 # ## Stretch: a query that changes the prices
 #
-# The core of the lesson ends here. Each stretch section builds one more of the project's tools,
-# with limits that make it safe to leave alone.
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# Each stretch section builds one more of the project's tools, with limits that make it safe to
+# leave alone.
 #
 # Why did `query` need `run_query`? Here is the same tool without it. The colleague asks what a
 # kettle *would* cost at half price. We script the model's reply, to show one way in which a model
@@ -478,7 +478,8 @@ def supplier_site():
 
 
 # %% [markdown]
-# This tool checks the address before it sends anything. What will `/offers` give?
+# This tool checks the address before it sends anything. We try it with `attempt`, from the section
+# above. What will `/offers` give?
 
 
 # %%
@@ -565,6 +566,10 @@ with supplier_site() as site:
     attempt(web.fetch_in_time, f"{site}/slow", {site}, seconds=0.5)
 
 # %% [markdown]
+# In lesson 12 a fetch was not harmless, because an address can carry data out. The project's
+# `GUARD` allows one at any time, because it can reach only the origins on your list. So list only
+# sites that may see your data.
+#
 # **Web search plugs in here.** A search service is one more request, to one fixed origin. Wrap it
 # in a function `web_search(query: str)` that returns a few titles and addresses, and add that to
 # the list of tools. The project marks the place in `tools.py`. Your code reads the service's key
@@ -583,6 +588,8 @@ with supplier_site() as site:
 # This is the end of the course. In lesson 01 you wrote ten lines: ask, parse, run, append. Since
 # then the text has become tool calls, the history has been kept short, and the tools have become
 # real. Those four steps are still what runs behind your endpoint.
+#
+# If you took the engineer's route, read lesson 05 next, on stopping, and then 13, on debugging.
 #
 # **The loop never changes. Only what travels through it does.**
 
@@ -615,16 +622,19 @@ with supplier_site() as site:
 # %% [markdown] tags=["terms"]
 # ## Key terms
 #
-# - **deadline**: one time limit for a whole job, however many waits it has.
 # - **endpoint**: an address to which a program sends a request, and from which it gets a reply.
 # - **idempotency key**: a name for one piece of work, which stays the same on each try.
 # - **idempotent**: having the same effect when done twice as when done once.
 # - **loopback**: the address `127.0.0.1`, which only the same machine can reach.
-# - **origin**: the scheme, host and port of a web address.
 # - **pass rate**: the share of an eval's runs that pass.
-# - **redirect**: a reply from a web site that says to ask at another address.
 # - **structured answer**: an answer in named fields with types, for a program to read.
 # - **transaction**: a group of changes to a database that are all saved, or all undone.
+#
+# From the stretch:
+#
+# - **deadline**: one time limit for a whole job, however many waits it has.
+# - **origin**: the scheme, host and port of a web address.
+# - **redirect**: a reply from a web site that says to ask at another address.
 #
 # ## Further reading
 #
