@@ -64,7 +64,7 @@ def plot(chart: Chart, height: float = 3.5) -> Iterator[Axes]:
     figure.alt = printable(". ".join(filter(None, [chart.title, chart.description])))
     try:
         with plt.style.context(["default", STYLE]):
-            figure.suptitle(fill(chart.title, 58), x=0.02, ha="left")
+            figure.suptitle(fill(chart.title, 60), x=0.02, ha="left")
             yield figure.add_subplot(xlabel=chart.xlabel, ylabel=chart.ylabel)
             plt.show()
     finally:
