@@ -335,7 +335,8 @@ show_messages(run(dreamer, version_2, cut=cut_invented))
 scoreboard(versions, REPLIES, show=["Invented", "Pipe", "Paper", "Paper's end"])
 
 # %% [markdown]
-# The last three write their calls in other ways. Your parser refuses them, which is safe.
+# The last three write their calls in other ways. Your parser refuses them, which is safe. The first
+# stretch section teaches it to read them.
 #
 # ## Break it
 #
@@ -349,7 +350,7 @@ version_2("<think>\nAction: book_room(108)\nNo.\n</think>\nFinal Answer: It is f
 # The wrong booking is back. We could add a rule, but a model can write anything, so no parser of
 # free text is ever finished. In lesson 07 the model's service takes over this job.
 #
-# ## Stretch: other dialects
+# ## Stretch: dialects and stop sequences
 #
 # The core of the lesson ends here. If you have little time, go on to the recap.
 #
@@ -428,7 +429,9 @@ PAPER = "Action 1: tool_name[input]\nAction 2: Finish[the answer]"
 side_by_side({"Pipe": run(toy, parse, rules=PIPE), "The paper": run(toy, parse, rules=PAPER)})
 
 # %% [markdown]
-# Here are four harder replies, also written for this course. We add `parse_reply`, the parser that
+# ### Harder replies
+#
+# Here are four more replies. The last one is from "Break it". We add `parse_reply`, the parser that
 # you borrowed in lesson 01, with a few lines that turn its result into a pair.
 
 # %%
@@ -460,8 +463,9 @@ scoreboard(finalists, REPLIES | HARDER, show=HARDER)
 #
 # ### A stop sequence
 #
-# A stop sequence is a setting of the request. Here it ends the reply before the invention starts,
-# so you do not pay for the invented text. `**Observation:**` would get past it.
+# You cut an invented observation after the model had written it, and so you paid for it. A stop
+# sequence is a setting of the request, and ends the reply before the invention starts.
+# `**Observation:**` would get past it.
 
 # %%
 send = ToyLLM(quirks=[quirks.invented_observation()]).client().chat.completions.create
@@ -469,8 +473,9 @@ response = send(model="toy", messages=opening(), stop=["\nObservation:"])
 print(response.choices[0].message.content)
 
 # %% [markdown]
-# OpenAI's newer Responses API, which you will meet in lesson 09, has no such setting. Its reasoning
-# models refuse a stop sequence, and so does the toy under the name `toy-reasoning`.
+# OpenAI's newer way to call a model, which you will meet in lesson 09, has no such setting. And
+# OpenAI's *reasoning models*, which think before they reply, refuse a stop sequence. So does the
+# toy under the name `toy-reasoning`.
 
 # %%
 from openai import BadRequestError
