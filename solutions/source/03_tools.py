@@ -7,8 +7,8 @@
 # An agent can be no better than its tools. In this lesson you write one of your own. Then you put
 # three parts between it and the model: a registry, a check of the input, and a formatter.
 #
-# *About 45 minutes, with three exercises, and 40 more for a stretch. Every run is on the ToyLLM, so
-# it shows a mechanism only.*
+# *About 45 minutes, with three exercises, and 40 more for two stretch sections. Every run is on the
+# ToyLLM, so it shows a mechanism only.*
 
 # %% tags=["setup"]
 import ast
@@ -101,7 +101,10 @@ side_by_side({"A useful helper.": before, tool_7.__doc__: after})
 # %%
 encyclopedia = Encyclopedia()
 functions = {"calculator": calculator, **KVStore().tools, **encyclopedia.tools}
-table({"Tool": name, "Description": function.__doc__} for name, function in functions.items())
+rows = []
+for name, function in functions.items():
+    rows.append({"Tool": name, "Description": function.__doc__})
+table(rows)
 
 # %% [markdown]
 # Now write one yourself. Some values are for the model to choose, and others are not.
@@ -306,7 +309,7 @@ print(bookings[:27])
 # *(7 minutes)* Write `to_observation`. First turn the value into text:
 #
 # - `None` and the empty string become `(no output)`.
-# - Any other string stays as it is.
+# - Any other string stays as it is. (`isinstance(value, str)` is true for a string.)
 # - Everything else becomes `json.dumps(value)`.
 #
 # If that text is longer than `limit`, keep its first `limit` characters. After them, add a short
@@ -348,12 +351,12 @@ check("observation-formatter", to_observation)
 AgentLoop(client, ToolRegistry(functions)).run(task).answer
 
 # %% [markdown]
-# ## Stretch: build what we borrowed
+# ## Stretch: your own validation
 #
-# The core of the lesson ends here. If you have little time, go on to the recap. These three
-# exercises build the parts that we took from reactkit: validation, the schema and the calculator.
+# The core of the lesson ends here. If you have little time, go on to the recap.
 #
-# We start with validation. JSON has its own names for types. These three are enough for us.
+# We borrowed the validation and the schema from reactkit. Here you write both. JSON has its own
+# names for types. These three are enough for us.
 
 # %% tags=["setup"]
 PYTHON_TYPES = {"string": str, "integer": int, "boolean": bool}
@@ -467,7 +470,10 @@ def make_schema(function: Callable) -> dict:
 check("schema-from-signature", make_schema)
 
 # %% [markdown]
-# The last part is a calculator that needs no `eval`.
+# ## Stretch: a safe calculator
+#
+# How does reactkit's `calculator` do arithmetic without `eval`? It reads the expression, and then
+# works out only the parts that it knows.
 #
 # > **Python you need: `ast`.** `ast.parse` reads code into a tree, and runs none of it. A number is
 # > an `ast.Constant`, with a `value`. `a + b` is an `ast.BinOp`, with a `left`, an `op` and a
