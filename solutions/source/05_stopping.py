@@ -8,8 +8,8 @@
 # In this lesson you will write four stop conditions and give them to `AgentLoop`. You will also
 # see them make mistakes.
 #
-# *About 45 minutes, with four exercises, and 20 more for two stretch sections.
-# Every run is on the ToyLLM, and the hotel is fictional.*
+# *About 45 minutes, with four exercises, and 20 more for two stretch sections. Every run is on the
+# ToyLLM, and the hotel is fictional.*
 
 # %% tags=["setup"]
 from collections.abc import Callable
@@ -390,12 +390,13 @@ agent.resume("You already know the diet, so please move on.")
 # The guest has a dinner at last, and the agent did not have to start again. The toy is built to
 # accept such a note. A real model may need a clearer one.
 #
-# ## Stretch: which ending is safer?
+# ## Stretch: which agreement is safer?
 #
 # The core of the lesson ends here. If you have little time, go on to the recap.
 #
-# We compared the two agreements on one hasty run, and one run proves little. So we try reactkit's
-# version of each 20 times, on toy models that are more and more hasty.
+# A model can finish with plain words, or with a tool. We compared these two agreements on one hasty
+# run, and one run proves little. So we try reactkit's version of each 20 times, on toy models that
+# are more and more hasty.
 
 # %%
 AGREEMENTS = {
