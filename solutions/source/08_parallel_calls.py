@@ -7,8 +7,8 @@
 # In this lesson a model asks for several tools in one turn. You will keep each result with its
 # call, run the calls at the same time, and find the calls that must wait.
 #
-# *About 40 minutes, with two exercises and a short written answer. The stretch sections add 15.
-# Every run is on the ToyLLM, and all times come from a pretend clock.*
+# *About 40 minutes, with three exercises, and 15 more for two stretch sections. Every run is on the
+# ToyLLM, and all times come from a pretend clock.*
 
 # %% tags=["setup"]
 from collections.abc import Callable
@@ -269,7 +269,7 @@ workspace.files.update(before)  # put the old budget back
 # ### Exercise: Together when it is safe
 #
 # *(12 minutes)* Write `run_together`. It runs `run(call)` once for each call, and returns the
-# `(id, text)` pairs in any order. `safe` is a set of tool names.
+# `(id, text)` pairs in any order. `safe` holds the names of the safe tools.
 #
 # - Safe calls that are next to each other in the list must overlap. Use the `executor` that is
 #   passed in, and leave it open.
@@ -321,9 +321,11 @@ plot_timeline({"Yours": executor.spans}, title="The reads overlap, and the write
 #
 # ## Stretch: too many calls
 #
-# The core of the lesson ends here. A turn budget limits the turns, but one turn can hold any number
-# of calls. A model that asks for 200 files at once can fill its own history in a single turn. So we
-# want a second limit, `max_tool_calls_per_turn`.
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# A turn budget limits the turns, but one turn can hold any number of calls. A model that asks for
+# 200 files at once can fill its own history in a single turn. So we want a second limit,
+# `max_tool_calls_per_turn`.
 #
 # Suppose that the limit is two. You saw that we cannot leave out the third result. Could we send
 # something harmless in its place?
