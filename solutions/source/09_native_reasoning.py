@@ -8,8 +8,8 @@
 # loop that carries it, and see the two ways to get that wrong. Then you will put all four protocols
 # side by side.
 #
-# *About 45 minutes, with two exercises and a short written answer. The stretch sections add 30. The
-# runs are on the ToyLLM. The last one is scripted.*
+# *About 45 minutes, with three exercises, and 30 more for two stretch sections. Runs are on the
+# ToyLLM or on a script.*
 
 # %% tags=["setup"]
 import json
@@ -284,8 +284,13 @@ run_with(drop_reasoning)
 # no longer knows why it wanted that result. **Dropped reasoning is lost silently.** A test that
 # looks only at the answer would pass.
 
+
 # %%
-runs = {"Handed back": run_with(lambda items: items), "Dropped": run_with(drop_reasoning)}
+def keep_all(items: list[dict]) -> list[dict]:
+    return items
+
+
+runs = {"Handed back": run_with(keep_all), "Dropped": run_with(drop_reasoning)}
 table(
     {"Reasoning": name, "Turns": len(trace.turns), "Tokens": trace.usage.total_tokens}
     for name, trace in runs.items()
@@ -392,12 +397,15 @@ table(
 # run the calls, append the results, and stop when there is an answer.
 
 # %% [markdown]
-# ## Stretch: a safe cut
+# ## Stretch: sending less
 #
-# The core of the lesson ends here. We tried two ways to make a history smaller. One edited the
-# reasoning, and the other dropped it.
+# The core of the lesson ends here. If you have little time, go on to the recap.
 #
-# ### ✦ Exercise: Repair it
+# We tried two ways to make a history smaller. One edited the reasoning, and the other dropped it.
+# There are also two ways that keep it whole: cut only the results, or let the service keep the
+# history.
+#
+# ### ✦ Exercise: A safe cut
 #
 # *(8 minutes)* Write `shrink`, which shortens a Responses history without either fault.
 #
@@ -441,7 +449,7 @@ show_messages(agent.messages[1:4])
 # The old result is short, the reasoning is whole, and the request was accepted. This is no repair
 # for Anthropic's signatures, which cover the old results too.
 #
-# ## Stretch: who keeps the history?
+# ### Who keeps the history?
 #
 # With `store=False`, our requests are **stateless**: each one holds everything. There is another
 # way. The service can store each response, and we name the last one in `previous_response_id`. Then
@@ -541,8 +549,8 @@ def run_heartbeats(
 check("heartbeat-loop", run_heartbeats)
 
 # %% [markdown]
-# Here is a scripted model that plans to check the room and then answer. What does the guest hear if
-# it forgets to ask for a heartbeat?
+# Here is a scripted model that plans to check the room and then answer. You need not study its
+# code. What does the guest hear if it forgets to ask for a heartbeat?
 
 
 # %%
