@@ -9,7 +9,7 @@
 # choose well. Then you will let it search for more. In the stretch, you bring in tools from another
 # program.
 #
-# *About 40 minutes, with three exercises, and 20 more for the stretch sections. The firm is
+# *About 45 minutes, with three exercises, and 20 more for two stretch sections. The firm is
 # fictional. Every run is on the ToyLLM, so it shows a mechanism only.*
 
 # %% tags=["setup"]
@@ -34,6 +34,9 @@ def words(text: str) -> frozenset[str]:
 
 # %% [markdown]
 # ## One question, 300 tools
+#
+# Nobody writes 300 tools for one agent. They come from other people's programs, often through the
+# Model Context Protocol, or **MCP**: a standard way for a program to offer tools.
 #
 # All the tools that an agent could use are its **catalogue**. Here are some of ours.
 
@@ -81,9 +84,9 @@ table([{"Tools": n, "Tokens": r.usage.input_tokens, "Answer": r.answer} for n, r
 # The simplest score is the number of words that the question shares with the tool. Our question
 # holds both *supplier* and *invoice*. Will `get_invoice_supplier` come first?
 #
-# > **Python you need: sets and sorting.** For two sets, `a & b` holds what is in both.
-# > `sorted(names, key=score, reverse=True)` puts the highest score first, and equal scores stay in
-# > their old order.
+# > **Python you need: sets and sorting.** A set holds each item once, in no order. For two sets,
+# > `a & b` holds what is in both. `sorted(names, key=score, reverse=True)` puts the highest score
+# > first, and equal scores stay in their old order.
 
 # %%
 texts = {tool.name: f"{tool.name} {tool.description}" for tool in catalogue}
@@ -277,8 +280,9 @@ print(agent.run(question).answer)
 print(agent.resume(follow_up).answer)
 
 # %% [markdown]
-# The toy cannot answer, because none of its five tools is about permits. The same happens when an
-# observation shows that a task needs some other tool.
+# The toy cannot answer, because none of its five tools is about permits. (It understands a question
+# like this only with a tool that fits.) The same happens when an observation shows that a task
+# needs some other tool.
 #
 # But the loop reads its registry again on every turn. So we can register a tool in the middle of a
 # conversation, and the next request will offer it.
@@ -344,10 +348,23 @@ finder.resume(follow_up)
 # A new tool has one more cost. The definitions are at the very start of a request, so after a
 # change the prompt cache of lesson 10 no longer matches. **Change the tools rarely.**
 #
+# reactkit's `with_catalogue` does all that we have built. It routes once, at the start of a run,
+# and it adds `find_tools` for the rest. This time the first question needs no search.
+
+# %%
+from reactkit.toolbox.offer import with_catalogue
+
+agent = with_catalogue(agent_for([]), catalogue, k=5)
+agent.run(question)
+print(*agent.resume(follow_up).calls, sep="\n")
+
+# %% [markdown]
 # ## Stretch: new tools and old thinking
 #
-# The core of the lesson ends here. In lesson 09, the signature of a thinking block covered
-# everything that came before it. What happens to it when we add a tool?
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# In lesson 09, the signature of a thinking block covered everything that came before it. What
+# happens to it when we add a tool?
 
 # %%
 import anthropic
@@ -369,23 +386,18 @@ except anthropic.BadRequestError as error:
 
 # %% [markdown]
 # The tool definitions came before it too. So when you change the tools, remove the old thinking
-# blocks. reactkit's `with_catalogue` does all that we have built. It routes once at the start of a
-# run, it adds `find_tools`, and it removes thinking blocks only when the tools have changed.
+# blocks. `with_catalogue` does that, and only when the tools have changed.
 
 # %%
-from reactkit.toolbox.offer import with_catalogue
-
 agent = with_catalogue(thinker(), catalogue, k=5)
 agent.run(question)
-run = agent.resume(follow_up)
-print(*run.calls, run.answer, sep="\n")
+print(agent.resume(follow_up).answer)
 
 # %% [markdown]
 # ## Stretch: tools from another program
 #
-# Nobody writes 300 tools for one agent. They come from other people's programs. The Model Context
-# Protocol, or **MCP**, is a standard way for a program to offer tools. Such a program is an *MCP
-# server*, and we need two requests from it: list your tools, and call this tool.
+# A program that offers tools through MCP is an *MCP server*. We need only two requests from it:
+# list your tools, and call this tool.
 #
 # The next cell starts a real one, for a fictional post office. It runs on your computer, and the
 # official `mcp` library talks to it through its standard input and output. (We have tried this only
@@ -494,17 +506,15 @@ agent.trace
 # `server.tools()`. It also deals with pictures, with names that clash, and with a server that dies.
 #
 # A server can do anything that you can do on your computer, so start only one that you trust.
-# `mcp_server` does not pass your API keys to it, but the server can still read your files.
+# `mcp_server` does not pass on your keys for paid models, but the server can still read your files.
 #
 # ## Optional: a real model
 #
 # Our router cannot get from *signature* to *approver*, and nor can the toy. Can a real model, when
-# it chooses the words of the search? Name one in `connect()`, as in lesson 07. `with_catalogue`
-# gives it a router and `find_tools`.
+# it chooses the words of the search? Name one in `connect()`, as in lesson 07.
 
 # %%
 from reactkit import connect
-from reactkit.toolbox.offer import with_catalogue
 
 agent = with_catalogue(connect(protocol="chat").agent(max_turns=6), catalogue)
 run = agent.run("Whose signature does campaign 440 need?")
