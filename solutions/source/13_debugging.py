@@ -9,8 +9,8 @@
 # You will find that turn, first by hand and then with a program. Then you will write a test that
 # judges the whole run, and not only its last sentence.
 #
-# *About 45 minutes for three exercises, and 20 more for two stretch sections. The log is synthetic:
-# a script wrote it, and no model took part. The firms are fictional.*
+# *About 45 minutes, with three exercises, and 15 more for two stretch sections. The log is
+# synthetic: a script wrote it, and no model took part. The firms are fictional.*
 #
 # *This lesson is written for your own computer, Colab and Binder, but it was tried only on Linux.
 # Only the last exercise uses the extra package, which Binder does not include.*
@@ -148,8 +148,8 @@ print("Turns that use it:", [n for n, t in enumerate(trace.turns, 1) if invented
 # **evidence**. Its own thoughts are not evidence. The values that matter here are invoice numbers
 # and account numbers. We call them *codes*, and `codes(text)` gives the set of them in a string.
 #
-# > **Python you need: sets.** A set holds each item once, in no order. `a | b` has the items of
-# > both sets. `a - b` has the items of `a` that are not in `b`. An empty set counts as false.
+# > **Python you need: more on sets.** `a | b` has the items of both sets. `a - b` has the items of
+# > `a` that are not in `b`. An empty set counts as false.
 
 # %%
 turn = trace.turns[37]  # turn 38: Python counts from 0
@@ -301,8 +301,10 @@ for turn in runs["wrong supplier"].turns[36:38]:
 #
 # ## Stretch: use the five questions
 #
-# The core of the lesson ends here. This agent runs on the ToyLLM, and it never answers. It makes
-# the same call until its turns run out. Which of the five questions finds the fault?
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# This agent runs on the ToyLLM, and it never answers. It makes the same call until its turns run
+# out. Which of the five questions finds the fault?
 
 # %%
 client, hotel = ToyLLM().client(), Hotel()
