@@ -8,8 +8,8 @@
 # You will replay all 500 runs through a loop of your own, and get the authors' exact score. Then
 # you will improve on it, count how real runs fail, and see what the paper did and did not show.
 #
-# *About 40 minutes for two exercises, and 40 more for three stretch sections. The runs are real and
-# recorded, so you need no key.*
+# *About 45 minutes, with two exercises, and 40 more for three stretch sections. The runs are real
+# and recorded, so you need no key.*
 #
 # *This lesson is written for your own computer, Colab and Binder, but it was tried only on Linux.
 # Binder already includes its packages.*
@@ -196,7 +196,8 @@ table(
 
 # %% [markdown]
 # With their parser, your loop gets 270: exactly the authors' score. With yours it gets 271, and the
-# extra one is run 4.
+# extra one is run 4. We trust this gain because we read the run. Between two live agents, a
+# difference of one in 500 could easily be chance. The first stretch section measures that.
 #
 # **The log cannot react.** It never shows what the model would have said to a different
 # observation. We may count run 4 only because it ends at the first action that your parser saves.
@@ -323,16 +324,19 @@ for step in runs[131 - 1].steps:  # then try 421
 # - *"A loop cannot tell that a model is going in circles."* It often can. Your `is_stuck` from
 #   lesson 05 marks 12 runs in this log, and all 12 fail. (You counted 13, because one run repeats
 #   `Lookup` and gets a new result.) It misses run 421, so keep the turn budget too.
-# - *"`eval` with no builtins is safe."* Any object leads back to Python's built-in functions, and
-#   `9**9**9` blocks the whole program. Lesson 03 builds a safe calculator.
+# - *"Python's `eval` is safe if you hide the built-in functions."* Any object leads back to them,
+#   and `9**9**9` blocks the whole program. Accept only arithmetic, like the `calculator` of lesson
+#   03.
 # - *"Reasoning can be carried to another company's model."* Only the service that made it can read
 #   it, as you saw in lesson 09.
 #
 # ## Stretch: how sure is a score?
 #
-# The core of the lesson ends here. The authors drew their 500 claims at random from thousands.
-# Other claims would have given another score. How different could it be? Cut the log into ten parts
-# of 50 runs. The model and the prompt are the same in all of them.
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# The authors drew their 500 claims at random from thousands. Other claims would have given another
+# score. How different could it be? Cut the log into ten parts of 50 runs. The model and the prompt
+# are the same in all of them.
 
 # %%
 scores = [int(run.answer == run.gold) for run in runs]
@@ -419,6 +423,57 @@ for correct, total in [(270, 500), (5, 5)]:
     print(f"{correct} of {total}: from {low:.0%} to {high:.0%}")
 
 # %% [markdown]
+# ## Stretch: another turn budget
+#
+# The log was made with a budget of seven turns. Would three be enough? Would ten be better?
+#
+# The log answers only the first question. **A replay can only shorten a run.** A run that was
+# stopped after seven turns has no eighth turn in the log, and it might have ended either way.
+#
+# ### ✦ Exercise: What the log can tell
+#
+# *(10 minutes)* Write `right_within`. It returns two numbers: the fewest and the most runs that
+# could have been right with a budget of `max_turns`. Use each run's logged `answer`. A run that
+# has an answer gave it in its last step. A run whose answer is `""` was stopped after its last
+# step. Do not assume that the log's own budget was seven.
+#
+# ```python
+# stopped = Run(example.claim, example.steps[:1] * 7, answer="", gold="REFUTES")
+# right_within([example, stopped], 1)  # (0, 0)
+# right_within([example, stopped], 7)  # (1, 1)
+# right_within([example, stopped], 8)  # (1, 2)
+# ```
+
+
+# %%
+# Exercise: budget-bounds
+def right_within(runs: list[Run], max_turns: int) -> tuple[int, int]:
+    """The fewest and the most runs that could have been right with this turn budget."""
+    sure = sum(run.answer == run.gold and len(run.steps) <= max_turns for run in runs)
+    unknown = sum(run.answer == "" and len(run.steps) < max_turns for run in runs)
+    return sure, sure + unknown
+
+
+# %%
+check("budget-bounds", right_within)
+
+# %%
+plot_bars(
+    {"GPT-3 on FEVER": {str(turns): right_within(runs, turns)[0] for turns in range(1, 8)}},
+    xlabel="Turn budget",
+    ylabel="Right, of 500",
+    title="Most right answers need only two turns",
+)
+
+# %%
+print("Your loop, with 3 turns:", sum(replay_score(run, read_strictly, 3) for run in runs))
+print("The bounds for 3 turns: ", right_within(runs, 3))
+print("The bounds for 10 turns:", right_within(runs, 10))
+
+# %% [markdown]
+# Two turns give 225 of the 270 right answers, and turns 6 and 7 add only four. No larger budget
+# could add more than nine. More turns would not have rescued this agent.
+#
 # ## Stretch: measure a model on HotpotQA
 #
 # To measure a model of today, you need two more things: a score for its answers, and live tools.
@@ -515,9 +570,10 @@ print(question.text, "\n")
 print(reader.search(question.text))
 
 # %% [markdown]
-# ### Optional: a real model
+# ## Optional: a real model
 #
-# The toy cannot read these questions, so it has no score here. Name a real model in `connect()`, as
+# This section uses the questions and the scores of the last stretch section, so run that first. The
+# toy cannot read the questions, so it has no score here. Name a real model in `connect()`, as
 # `docs/real-models.md` describes, and the next cell runs it on 20 questions. It shows a progress
 # bar, and then exact match with Wilson's interval, and F1.
 #
@@ -542,57 +598,6 @@ else:
     print(result)
 
 # %% [markdown]
-# ## Stretch: another turn budget
-#
-# The log was made with a budget of seven turns. Would three be enough? Would ten be better?
-#
-# The log answers only the first question. **A replay can only shorten a run.** A run that was
-# stopped after seven turns has no eighth turn in the log, and it might have ended either way.
-#
-# ### ✦ Exercise: What the log can tell
-#
-# *(10 minutes)* Write `right_within`. It returns two numbers: the fewest and the most runs that
-# could have been right with a budget of `max_turns`. Use each run's logged `answer`. A run that
-# has an answer gave it in its last step. A run whose answer is `""` was stopped after its last
-# step. Do not assume that the log's own budget was seven.
-#
-# ```python
-# stopped = Run(example.claim, example.steps[:1] * 7, answer="", gold="REFUTES")
-# right_within([example, stopped], 1)  # (0, 0)
-# right_within([example, stopped], 7)  # (1, 1)
-# right_within([example, stopped], 8)  # (1, 2)
-# ```
-
-
-# %%
-# Exercise: budget-bounds
-def right_within(runs: list[Run], max_turns: int) -> tuple[int, int]:
-    """The fewest and the most runs that could have been right with this turn budget."""
-    sure = sum(run.answer == run.gold and len(run.steps) <= max_turns for run in runs)
-    unknown = sum(run.answer == "" and len(run.steps) < max_turns for run in runs)
-    return sure, sure + unknown
-
-
-# %%
-check("budget-bounds", right_within)
-
-# %%
-plot_bars(
-    {"GPT-3 on FEVER": {str(turns): right_within(runs, turns)[0] for turns in range(1, 8)}},
-    xlabel="Turn budget",
-    ylabel="Right, of 500",
-    title="Most right answers need only two turns",
-)
-
-# %%
-print("Your loop, with 3 turns:", sum(replay_score(run, read_strictly, 3) for run in runs))
-print("The bounds for 3 turns: ", right_within(runs, 3))
-print("The bounds for 10 turns:", right_within(runs, 10))
-
-# %% [markdown]
-# Two turns give 225 of the 270 right answers, and turns 6 and 7 add only four. No larger budget
-# could add more than nine. More turns would not have rescued this agent.
-#
 # ## Recap
 #
 # Why did five right answers score zero? Two line breaks met a strict parser.
