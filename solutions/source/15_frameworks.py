@@ -8,7 +8,7 @@
 # In this lesson you give one task to seven real frameworks, and read what they send to the model.
 # Then you tell each of them to stop after four turns. One of them will make 21 requests.
 #
-# *About 45 minutes for two exercises, and 30 more for two stretch sections. The frameworks are
+# *About 45 minutes, with two exercises, and 30 more for two stretch sections. The frameworks are
 # real. The model is the ToyLLM, so these runs show how each loop works, and not which one gives
 # better answers.*
 #
@@ -147,7 +147,7 @@ table([row("Ours", toy.requests), *rows])
 # Eight programs make the same two calls, in the same three requests. Each one asks the model, runs
 # its calls, appends the results and asks again. **You have already written the centre of every one
 # of them.** The prompts differ a little, because each describes the tools in its own way. The
-# longer tool names in the last row come from MCP, as in lesson 11.
+# Claude Agent SDK has longer tool names, because it gets our tools through MCP (lesson 11).
 #
 # ## Four turns
 #
@@ -387,8 +387,10 @@ print("Agent, room 108:   ", AgentLoop(client, TOOLS, protocol="chat").run(empty
 #
 # ## Stretch: more scaffolding
 #
-# The core of the lesson ends here. Each framework has features of its own, with names of their own.
-# As you read, look for the message or the tool behind each name.
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# Each framework has features of its own, with names of their own. As you read, look for the message
+# or the tool behind each name.
 #
 # ### OpenAI Agents SDK: handoffs, guardrails, sessions and tracing
 #
@@ -405,8 +407,8 @@ demonstrate("openai_agents", "openai_handoff.py", "Is room 214 free?")
 # a message buffer in a database, and it let the toy understand "What about room 108?". The
 # guardrail stopped the third task before any request, with the exception in the last line.
 #
-# The SDK also records spans, like those of lesson 13. By default it uploads them to OpenAI. This
-# script prints them instead.
+# The SDK also records *spans*, one for each piece of work, as in the last stretch section of lesson
+# 13. By default it uploads them to OpenAI. This script prints them instead.
 
 # %%
 demonstrate("openai_agents", "openai_tracing.py")
@@ -421,8 +423,9 @@ demonstrate("openai_agents", "openai_tracing.py")
 # ### Claude Agent SDK: built-in tools, hooks and subagents
 #
 # This SDK starts the Claude Code program, and the loop runs there. It comes with tools that read
-# and edit files and run commands. Our script switches them off with `tools=[]`. Its hooks are like
-# yours from lesson 12. This one is a guard: it refuses a call before it runs.
+# and edit files and run commands. Our script switches them off with `tools=[]`. As in lesson 12, a
+# hook is a function that the loop calls at a fixed moment. This one works as a guard: it refuses a
+# call before it runs.
 
 # %%
 demonstrate("claude_agent", "claude_hook.py")
@@ -498,9 +501,10 @@ demonstrate("autogen", "autogen_actors.py")
 # Agno adds stored sessions, memory and teams of agents. Mastra adds memory and workflows, for
 # programs in TypeScript. You saw both loops above.
 #
-# Letta, from lesson 09, is built around memory that the agent edits with tools, as in lesson 10. We
-# do not run it here. Its `letta` package, at version 0.34, is a whole agent for the terminal, with
-# a shell among its tools, and not a library to call from a short script.
+# Letta, from the last stretch section of lesson 09, is built around memory that the agent edits
+# with tools, as in lesson 10. We do not run it here. Its `letta` package, at version 0.34, is a
+# whole agent for the terminal, with a shell among its tools, and not a library to call from a short
+# script.
 #
 # ## Stretch: a second framework
 #
@@ -561,8 +565,8 @@ check("openai-agents-agent", ask_openai_agents)
 # - To understand a framework, read its requests. Whatever it calls its parts, the model gets only
 #   messages and tools.
 # - The defaults differ, most of all at the turn limit. Test that before you trust it.
-# - A framework gives you scaffolding that is already written: checkpoints, handoffs, tracing.
-#   Choose one for the scaffolding that you need.
+# - A framework gives you scaffolding that is already written, such as checkpoints. Choose one for
+#   the scaffolding that you need.
 # - If you know the steps in advance, write a workflow.
 #
 # Every tool so far has returned a line or a page of clean text. In lesson 16 the agent gets a real
