@@ -8,8 +8,8 @@
 #
 # In this lesson you will give your agent a real browser. The loop will not change at all.
 #
-# *About 45 minutes for three exercises, and 15 more for a stretch exercise. The shop and its money
-# are fictional, and the shop runs beside this notebook. Every run is on the ToyLLM.*
+# *About 45 minutes, with three exercises, and 15 more for a stretch. The shop and its money are
+# fictional, and the shop runs beside this notebook. Every run is on the ToyLLM.*
 #
 # *This lesson is written for your own computer and Colab, but it was tried only on Linux. The runs
 # need the Chromium browser, which Binder does not have. The checks need no browser.*
@@ -325,7 +325,8 @@ table([{"It said": a.trace.answer, "Success": bought_rightly(s, w)} for a, s, w 
 #
 # ## Stretch: ask before you buy
 #
-# The core of the lesson ends here. If you stop now, run `browser.close()`.
+# The core of the lesson ends here. If you have little time, go on to "Close the browser", just
+# before the recap.
 #
 # A judge speaks after the money is gone. To keep the money, we need the approval gate of lesson 12.
 # There, a rule could look at the name of the tool: `read_file` was harmless, and `delete` was not.
@@ -391,9 +392,10 @@ def spending_rule(tab: Tab, free: list[str]) -> Guard:
 check("spending-rule", spending_rule)
 
 # %% [markdown]
-# The gate turns your rule's objection into a question. Our scripted user reads each question, and
-# says yes if the total is within the budget. To answer with buttons yourself, use
-# `approval_box(agent, gate)` from `reactkit.views` in place of the `while` loop.
+# The gate turns your rule's objection into a question. `gate.pending` gives the question that is
+# waiting, and `gate.decide` answers it and lets the run go on. Our scripted user says yes if the
+# total is within the budget. To answer with buttons yourself, use `approval_box(agent, gate)` from
+# `reactkit.views` in place of the `while` loop.
 
 # %%
 from reactkit.agent.approval import ApprovalGate
@@ -428,13 +430,13 @@ shop_with_approval(lamp)
 #
 # ## Optional: a real model
 #
-# Name a model in `connect()`, as in lesson 01, and see whether it obeys the review. Here nobody is
-# asked, so the rule simply blocks the purchase, and we look in the basket. The toy has no quirks
-# in this run. One run, on any model, is not a measurement.
+# Name a model in `connect()`, as in lesson 01, and see whether it obeys the review. The guard
+# `posts_only_to` lets it fill the basket but not buy, so we look in the basket. The toy has no
+# quirks in this run. One run, on any model, is not a measurement.
 
 # %%
 from reactkit import connect
-from reactkit.browser import posts_only_to  # reactkit's copy of your rule
+from reactkit.browser import posts_only_to  # reactkit's copy of `spending_rule`
 
 llm, shop = connect(), Shop()
 browser.open(shop)
@@ -443,8 +445,10 @@ llm.agent(tools, guards=[rule], max_turns=20).run(str(lamp))
 shop.basket
 
 # %% [markdown]
-# Last, close the browser. This also stops the shop's server, and deletes the profile. To go back to
-# an earlier cell, just run it: `browser.open` starts the browser again.
+# ## Close the browser
+#
+# Closing it also stops the shop's server, and deletes the profile. To go back to an earlier cell,
+# just run it: `browser.open` starts the browser again.
 
 # %%
 browser.close()
