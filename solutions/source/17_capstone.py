@@ -8,9 +8,8 @@
 # You start from a blank cell, and write a whole agent with nothing but Python's standard library.
 # Then you give it real files and a real test runner. That makes it a **coding agent**.
 #
-# *A project of about three hours for four exercises, and 20 minutes more for a stretch exercise. It
-# uses ideas from lessons 02 to 06 and 12. Runs are on a script or on the toy, so they show a
-# mechanism only.*
+# *About three hours, with four exercises, and 25 minutes more for a stretch. It uses ideas from
+# lessons 02 to 06 and 12. Runs are on a script or on the toy, so they show a mechanism only.*
 #
 # *This lesson is written for your own computer, Colab and Binder, but it was tried only on Linux.
 # It needs no extra packages.*
@@ -235,8 +234,8 @@ check("loop-from-scratch", ToolRegistry, ToyLLM, AgentLoop)
 
 # %% [markdown]
 # To try it, we need some tools. Here are the calculator and the store from lesson 03, in short
-# forms that also need only the standard library. (`match` runs the first `case` that fits the
-# node, like a chain of `isinstance` tests.)
+# forms that also need only the standard library. You need not study them. (The last stretch section
+# of lesson 03 explains how such a calculator works.)
 
 # %% tags=["program"]
 import ast
@@ -315,8 +314,11 @@ if __name__ == "__main__":
 # tests. Until now, our files were pretend. These are on your disk, so a mistake can do harm.
 #
 # The first protection is to work on a copy. `scratch(files)` writes a project to a **scratch
-# folder**. When the `with` block ends, even by an error or the Stop button, the folder is removed.
-# `files_in(root)` reads a folder back into a dictionary.
+# folder**. `files_in(root)` reads a folder back into a dictionary.
+#
+# > **Python you need: `with`.** `with scratch(files) as root:` runs the indented lines, and then
+# > cleans up: here it removes the folder. It does so even after a `return`, an error or the Stop
+# > button.
 
 # %%
 with scratch(project) as root:
@@ -343,8 +345,9 @@ print("The folder still exists:", root.exists())
 #
 # The files are UTF-8. Raise `ToolError`, and change nothing, in these three cases:
 #
-# 1. The path leads out of `root`: by `..`, by a link, or by starting at `/`. You may use
-#    `is_inside(root, path)`. It is your function from lesson 12, and it also follows links.
+# 1. The path leads out of `root`: by `..`, by starting at `/`, or by a *link*, which is a name that
+#    points to another place. `is_inside(root, path)` is false for all three. It is the test behind
+#    lesson 12's path confinement.
 # 2. There is no such file. A folder is not a file.
 # 3. `old` is not in the file exactly once. If it is there twice, we cannot know which one the model
 #    meant.
@@ -652,8 +655,10 @@ Pytest(lazy)(clean_copy(tiny, lazy)).ok
 #
 # ## Stretch: teach it a skill
 #
-# The core of the lesson ends here. You now know how to write an agent loop. How could you pass that
-# on to an agent? A long guide in the system prompt would be paid for in every turn of every task.
+# The core of the lesson ends here. If you have little time, go on to the recap.
+#
+# You now know how to write an agent loop. How could you pass that on to an agent? A long guide in
+# the system prompt would be paid for in every turn of every task.
 #
 # A **skill** is a guide that is loaded only when it is needed. In the Agent Skills format, it is a
 # folder with a file called `SKILL.md`. The file starts with a name and a description, between two
