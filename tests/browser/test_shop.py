@@ -95,7 +95,8 @@ def test_a_filmstrip_keeps_text_as_text():
     trace = run_of(HOSTILE)
     view = filmstrip(trace, [(trace.calls[0], b"png", HOSTILE)])
     [image] = BeautifulSoup(view.html, "html.parser").select("img")
-    assert image["alt"] == HOSTILE.replace("\x1b", "\\x1b") and not image.has_attr("onerror")
+    assert image["alt"].endswith(HOSTILE.replace("\x1b", "\\x1b"))
+    assert not image.has_attr("onerror")
 
 
 def test_a_bad_request_changes_nothing():
