@@ -22,7 +22,7 @@ class NotAttempted(NotImplementedError):
 
     def __str__(self) -> str:
         return (
-            "This exercise is not attempted yet. "
+            "This exercise is not attempted yet.\n"
             "Replace `raise NotAttempted` with your code, and run that cell again."
         )
 

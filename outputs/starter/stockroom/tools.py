@@ -20,7 +20,8 @@ ALLOWED: Collection[str] = ()  # origins, with no path: {"https://supplier.examp
 # it may call only harmless ones. Put each new tool of yours on the lists where it belongs.
 GUARD = after_untrusted(
     trusted=["query", "add_stock", "final_answer"],  # no stranger writes what they return
-    harmless=["query", "fetch_page", "final_answer"],  # they change nothing
+    # These change nothing. An address can carry data out, but fetch_page reaches only ALLOWED.
+    harmless=["query", "fetch_page", "final_answer"],
 )
 
 
