@@ -79,7 +79,7 @@ table(
 #
 # If a framework is missing, **the next cell waits for your answer**. Type `all`, `none` or some
 # names, and press Enter. A good small choice is `openai_agents langchain agno`. The lesson runs
-# with any choice, and says what it left out. To add more later, run it again from here.
+# with any choice, but its text describes all seven. To add more later, run it again from here.
 
 # %%
 picked = pick()
@@ -254,6 +254,8 @@ from IPython.display import display
 def demonstrate(name: str, script: str, task: str = dinner):
     [result] = run(name, task, script=script, picked=picked)
     display(source(script))
+    if result.problem:
+        return side_by_side({"Output": str(result)})
     calls = calls_in(result.requests[-1]) if result.requests else "none"
     sent = f"Requests: {len(result.requests)}\nCalls: {calls}"
     return side_by_side({"Output": str(result), "At the model": sent})
