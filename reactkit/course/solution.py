@@ -30,7 +30,7 @@ def read_along() -> None:
     transformers = InteractiveShell.instance().input_transformers_post
     if _fill_in not in transformers:
         transformers.append(_fill_in)
-    print("Each exercise that you leave untouched will now show the course's solution, and use it.")
+    print("Each code exercise that you leave untouched will now show its solution, and use it.")
 
 
 def _fill_in(lines: list[str]) -> list[str]:

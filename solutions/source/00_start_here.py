@@ -19,7 +19,8 @@ agent.run("The guest in room 214 would like dinner. What can the kitchen make fo
 #
 # That is a short loop: ask a language model what to do, do it, tell the model what happened, and
 # repeat. Claude Code, Cursor, Devin, Operator and Manus are built around this same loop. **In this
-# course you build it yourself.** You need only be able to write a Python function.
+# course you build it yourself.** If you can write a Python function, you are ready. If not, you can
+# read along.
 #
 # *About 10 minutes, with one exercise, and 5 more for a stretch. Each block here is a cell.*
 #
@@ -56,8 +57,8 @@ print(f"The model read {trace.usage.input_tokens} tokens, and wrote {trace.usage
 # No lesson needs your code from another. *Stretch* sections, and exercises marked ✦, are optional
 # and take extra time. An exercise marked ✍ asks for a few sentences.
 #
-# To write no code, add a cell above a lesson's first exercise, with the **+** button, and run this
-# in it. Each exercise then shows the course's solution, until you choose *Kernel ▸ Restart Kernel*.
+# To write no code, run a lesson's first code cell, press the **+** button, and run this in the new
+# cell. Code exercises then show their solutions, until you choose *Kernel ▸ Restart Kernel*.
 #
 # ```python
 # from reactkit import read_along
@@ -142,7 +143,7 @@ said_by(agent.messages, "user")
 # your own loop loses a message, the toy will go wrong, and you can see why. You talk to the toy
 # through the real `openai` library, so the code that you write can talk to a real model too.
 #
-# When a task is beyond the toy, it says so. Try a question of your own in this cell, such as
+# When a task is beyond the toy, it says so. Ask it about the hotel in this cell, for example
 # `"Who is staying in room 301?"`.
 
 # %%
