@@ -23,7 +23,7 @@ def grade(
     timeout: Annotated[float, typer.Option(min=1, max=3600, help="Seconds for one check.")] = 45,
     jobs: Annotated[int | None, typer.Option(min=1, help="Notebooks at a time.")] = None,
     portable: Annotated[
-        bool, typer.Option("--portable", help="Use ordinary kernels, with no containment.")
+        bool, typer.Option("--portable", help="Use ordinary kernels: only basic containment.")
     ] = False,
     dask: Annotated[str | None, typer.Option(help="The address of a Dask scheduler.")] = None,
     gradescope: Annotated[
@@ -55,7 +55,7 @@ def grade(
 
 def sample_class(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("sample-class"),
-    lesson: Annotated[str, typer.Option(help="The lesson that they hand in.")] = "05",
+    lesson: Annotated[str, typer.Option(help="The lesson that they hand in.")] = "08",
 ) -> None:
     """For instructors: make a class of fictional students, to try `grade` on."""
     from reactkit.grading.lessons import lessons_named

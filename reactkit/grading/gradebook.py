@@ -64,7 +64,8 @@ class Record:
 
     @property
     def to_mark(self) -> int:
-        return sum(bool(mark.answer) and mark.points is None for mark in self.written)
+        counted = [mark for mark in self.written if mark.max_points]
+        return sum(bool(mark.answer) and mark.points is None for mark in counted)
 
 
 def record_of(student: Student, results: Iterator[list[Result]], weights: Weights) -> Record:

@@ -86,6 +86,7 @@ def take_in(files: Iterable[File], named: Sequence[Lesson] = (), *, author: str 
             receipt.student = name
         submissions = _choose(theirs, named, commonest)
         clashes += [f"{name}: {note}" for found in submissions for note in found.notes]
+        clashes += _wrong_lesson(name, theirs, submissions)
         late = any(r.author.late for r in theirs if r.outcome != "ignored")
         students.append(Student(name, who, authors.identity(who, name), late, submissions))
     return Intake(sorted(students, key=lambda student: student.name.casefold()), receipts, clashes)
@@ -165,6 +166,16 @@ def _choose(
             if other.outcome == "ignored":
                 other.outcome, other.reason = "superseded", f"{best.file} was used instead."
     return sorted(picks.values(), key=lambda found: found.lesson.name if found.lesson else "")
+
+
+def _wrong_lesson(name: str, receipts: list[Receipt], picks: list[Submission]) -> list[str]:
+    """A zero for someone who did hand in work: the slip may be theirs, or in `--lesson`."""
+    missing = [found.lesson.name for found in picks if found.lesson and not found.file]
+    ignored = [found for r in receipts if r.outcome == "ignored" for found in r.submissions]
+    others = sorted({found.lesson.name for found in ignored if found.lesson})
+    if not (missing and others):
+        return []
+    return [f"{name} handed in {', '.join(others)}, and so gets 0 for {', '.join(missing)}."]
 
 
 def _rank(receipt: Receipt, found: Submission) -> tuple[bool, bool, str, int, list[int]]:

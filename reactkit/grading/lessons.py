@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import dropwhile
 from pathlib import Path
 
 from reactkit.course.material import notebooks
@@ -12,6 +13,7 @@ from reactkit.grading.notebook import Cell, read_cells
 from reactkit.grading.statements import read_code
 
 MENTION = re.compile(r"""(?:Exercise: |Written: |answer-|check\(\\?["'])([a-z0-9-]+)""")
+STRETCH = re.compile(r"^(?:## Stretch|### ✦)", re.M)  # these all come after a lesson's core
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,7 @@ class Lesson:
     name: str  # such as "04_the_loop"
     exercises: tuple[Exercise, ...]
     questions: tuple[Question, ...]
+    stretch: frozenset[str]  # the ids, of both kinds, that the lesson calls optional
     sources: frozenset[str]  # of all its cells
     statements: frozenset[str]  # of all its code
 
@@ -64,10 +67,12 @@ def read_lesson(path: Path) -> Lesson:
             names = checked - (bound_in(setup) - bound_in([stub])) or checked
             exercises.append(Exercise(name, tuple(setup), stub, call.course_call[2:], names))
     code = [read_code(cell.source) for cell in cells if cell.kind == "code"]
+    after_core = dropwhile(lambda cell: not STRETCH.search(cell.source), cells)
     return Lesson(
         path.stem,
         tuple(exercises),
         tuple(questions),
+        frozenset(c.id.partition("-")[2] for c in after_core if {"check", "written"} & {*c.tags}),
         frozenset(cell.source.strip() for cell in cells),
         frozenset(statement.text for cell in code for statement in cell.statements),
     )

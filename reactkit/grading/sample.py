@@ -33,9 +33,10 @@ def write_sample(folder: Path, lesson: Lesson) -> None:
     with explained("write to", folder, ANOTHER_FOLDER):
         folder.mkdir(parents=True, exist_ok=True)
     rng, solved = random.Random(lesson.name), solutions(lesson)
+    points = len(lesson.exercises) + len(lesson.questions) - len(lesson.stretch)
     rows = [
         ["Student", "ID", "Section", f"Lesson {lesson.name[:2]} (4711)"],
-        ["    Points Possible", "", "", str(len(lesson.exercises) + len(lesson.questions))],
+        ["    Points Possible", "", "", str(points)],
     ]
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, family in enumerate(FAMILIES.split(), 101):

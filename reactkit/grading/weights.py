@@ -11,6 +11,8 @@ from reactkit.grading.lessons import course
 
 class Weights(dict[str, float]):
     def __missing__(self, name: str) -> float:
+        if any(name in lesson.stretch for lesson in course()):
+            return self.get("stretch", 0.0)  # students are told that these are optional
         return self.get("default", 1.0)
 
 
@@ -23,7 +25,7 @@ def read_weights(path: Path | None) -> Weights:
     except (OSError, ValueError) as error:
         raise CourseError(f"Cannot read the weights in {path}: {error}") from None
     known = [item.id for lesson in course() for item in lesson.exercises]
-    known += ["default", *(item.id for lesson in course() for item in lesson.questions)]
+    known += ["default", "stretch", *(item.id for lesson in course() for item in lesson.questions)]
     weights = Weights()
     for heading, entry in table.items():
         for name, points in (entry if isinstance(entry, dict) else {heading: entry}).items():

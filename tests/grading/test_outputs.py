@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from concurrent.futures import Future
 
 import pytest
@@ -13,7 +14,7 @@ from reactkit.grading import grade as grading
 from reactkit.grading import lessons
 from reactkit.grading.job import UNTOUCHED, Result, fault
 from reactkit.grading.sheets import read_sheet
-from tests.grading.tiny import DOUBLE, WRONG, lay_out, notebook, rows
+from tests.grading.tiny import DOUBLE, STUB, WRONG, lay_out, notebook, rows
 
 pytestmark = pytest.mark.usefixtures("tiny_course")
 ESSAY = notebook(written_why="=1+1 <script>alert(1)</script>")
@@ -139,6 +140,47 @@ def test_weights(run, out, tmp_path):
         weights.write_text(text)
         with pytest.raises(CourseError, match=says):
             run({}, weights=weights)
+
+
+@pytest.mark.parametrize(
+    ("text", "total", "out_of", "to_mark"),
+    [
+        ("", "1", "1", "0"),
+        ("default = 3", "3", "3", "0"),
+        ("stretch = 2", "1", "5", "1"),
+        ("square = 4", "1", "5", "0"),
+    ],
+)
+def test_a_skipped_stretch_costs_nothing_unless_it_is_given_points(
+    run, out, tmp_path, text, total, out_of, to_mark
+):
+    lessons.notebooks("lessons")[0].write_bytes(
+        notebook(STUB.format("double"), STUB.format("square"), demo_double="## Stretch: more")
+    )
+    lessons.course.cache_clear()
+    (tmp_path / "weights.toml").write_text(text)
+    work = notebook(square=STUB.format("square"), written_why="<!-- Written: why -->\nBecause.")
+    run({"ann.ipynb": work}, weights=tmp_path / "weights.toml")
+    (row,) = rows(out / "totals.csv")
+    assert (row["total"], row["max_total"], row["to_mark"]) == (total, out_of, to_mark)
+
+
+def test_no_core_exercise_of_the_course_is_taken_for_a_stretch():
+    for lesson in map(lessons.read_lesson, notebooks("lessons")):
+        text = "\n".join(lesson.sources)
+        core = [item for item in lesson.exercises if item.id not in lesson.stretch]
+        assert len(core) == len(re.findall(r"^### Exercise", text, re.M)) > 0
+
+
+def test_a_zero_for_the_wrong_lesson_is_reported(run, out, monkeypatch):
+    tiny, real = lessons.notebooks("lessons")[0], notebooks("lessons")[1]
+    monkeypatch.setattr(lessons, "notebooks", lambda _: [real, tiny])
+    lessons.course.cache_clear()
+    other = real.read_bytes()
+    run({"ann/a.ipynb": other, "bo/a.ipynb": notebook(), "bo/b.ipynb": other}, lessons=["99"])
+    report = (out / "report.html").read_text("utf-8")
+    assert "ann handed in 01_why_agents, and so gets 0 for 99_tiny." in report
+    assert "bo handed in" not in report
 
 
 SHEETS = {
