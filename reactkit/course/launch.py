@@ -40,7 +40,7 @@ FIND_WHEEL = """\
 
 
 def read_needs(opening: str, project: Project) -> tuple[str, ...]:
-    """The names in a line such as `<!-- Needs: processes, mcp -->`."""
+    """The names in a line such as `<!-- Needs: processes, tools -->`."""
     found = NEEDS.search(opening)
     needs = tuple(found[1].replace(",", " ").split()) if found else ()
     known = [DATA, PROCESSES, *project.extras]
