@@ -7,7 +7,7 @@
 # It does not. In this lesson the call travels as data, through the real `openai` library. You will
 # write the loop for it, and then point that same loop at a real model, if you have one.
 #
-# *About 40 minutes, with two exercises, and 40 more for three stretch exercises. You need lessons
+# *About 40 minutes, with two exercises, and 40 more for three stretch sections. You need lessons
 # 01, 04 and 06. The first run is scripted, and the others are on the ToyLLM.*
 
 # %% tags=["setup"]

@@ -8,8 +8,8 @@
 # You will see how the bill grows. Then you will try three ways to keep a history short, and measure
 # what each one loses.
 #
-# *About 45 minutes, with two exercises, and 25 more for the stretch sections. You need lessons 04
-# and 07. Every run is on the ToyLLM, so it shows a mechanism only. All prices are examples.*
+# *About 45 minutes, with two exercises, and 25 more for three stretch sections. You need lessons
+# 04 and 07. Every run is on the ToyLLM, so it shows a mechanism only. All prices are examples.*
 
 # %% tags=["setup"]
 from collections.abc import Callable

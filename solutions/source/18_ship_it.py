@@ -9,7 +9,7 @@
 # you when the agent gets worse. Then you give the agent a web address. You leave with a small
 # project to keep.
 #
-# *About 45 minutes for two exercises, and 40 more for two stretch sections. It builds on lessons
+# *About 45 minutes, with two exercises, and 40 more for two stretch sections. It builds on lessons
 # 04, 06, 07 and 12. The shop is fictional, and the database and the servers are real. The model is
 # the toy or a script, so each run shows a mechanism only.*
 #
