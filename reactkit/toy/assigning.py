@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from reactkit.toy import words
-from reactkit.toy.casting import is_spare
+from reactkit.toy.casting import has_role, is_spare
 from reactkit.toy.choosing import guesses_for, offers, tools_for
 from reactkit.toy.english.topics import ASIDE
-from reactkit.toy.phrasing import Reading, harmless, readings
+from reactkit.toy.phrasing import MAX_LOOSE_CHARS, Reading, harmless, readings
 from reactkit.toy.plan import Answer, Failed, Impossible, NoTool, Outcome, Plan, Task, Unread, Use
 from reactkit.toy.repair import is_refusal
 from reactkit.toy.replay import as_answer, as_uses
@@ -22,19 +23,20 @@ type Assigned = list[tuple[Task, Plan]]
 
 
 def understands(task: Task, plans: Sequence[Plan]) -> bool:
-    return bool(_assign(task, plans))
+    return bool(_assign(task, tuple(plans)))
 
 
 def start(task: Task, plans: Sequence[Plan]) -> Outcome | None:
     """The work that the task calls for; or None if the plans do not account for all of it."""
-    assigned = _assign(task, plans)
+    assigned = _assign(task, tuple(plans))
     return _in_turn(assigned, plans) if assigned else None
 
 
-def _assign(task: Task, plans: Sequence[Plan]) -> Assigned:
+@lru_cache(maxsize=32)  # every turn of a run asks the same
+def _assign(task: Task, plans: tuple[Plan, ...]) -> Assigned:
     """The first reading that the plans know and have the tools for; or else the next best."""
     found: list[Assigned] = []
-    for may_guess in (False, True):
+    for may_guess in (False, True) if len(task.text) <= MAX_LOOSE_CHARS else (False,):
         for reading in readings(task.text) if len(task.text) <= MAX_TASK_CHARS else ():
             if assigned := _assign_clauses(task, reading, plans, may_guess):
                 if not _doubt(assigned):
@@ -47,7 +49,8 @@ def _doubt(assigned: Assigned) -> int:
     """2 if a clause has no tool to start with, 1 if it has only a stopgap, and otherwise 0."""
     if not all(_can_start(plan, clause) for clause, plan in assigned):
         return 2
-    return any(_is_stopgap(use) for t, plan in assigned for use in _opening(plan, t) or [])
+    chosen = [(use, clause) for clause, plan in assigned for use in _opening(plan, clause) or []]
+    return any(_is_stopgap(use) or (use.tool and has_role(use.tool, t.tools)) for use, t in chosen)
 
 
 def _is_stopgap(use: Use) -> bool:
@@ -76,6 +79,9 @@ def _assign_clauses(
     unread = None  # and where the text that no plan knows yet does
     for begin, end in reading.clauses:
         first = begin if unread is None else unread
+        if begin - first > MAX_LOOSE_CHARS or (known and end - last > 2 * MAX_LOOSE_CHARS):
+            unread = first  # joining ever more clauses would take quadratic time
+            break
         # A clause that means nothing alone may finish the one before it, or lead into the next.
         if more := assign(first, end, known):
             known, last, unread = more, first, None
@@ -113,6 +119,7 @@ def _plan_for(task: Task, plans: Sequence[Plan]) -> Plan | None:
     return lacking
 
 
+@lru_cache(maxsize=1024)  # the readings of a task have most clauses in common
 def _opening(plan: Plan, task: Task) -> list[Use] | None:
     """What a plan wants first; or None if it does not know the task."""
     try:

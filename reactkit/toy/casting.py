@@ -60,6 +60,11 @@ def is_spare(tool: ToolSpec) -> bool:
     return max(_scores(tool).values(), default=0) < PLAIN and not is_finish(tool)
 
 
+def has_role(tool: ToolSpec, tools: tuple[ToolSpec, ...]) -> bool:
+    """Is it the first choice for some role, if only for want of a better?"""
+    return any(tool == ranked[0] for ranked in cast(tools).values())
+
+
 def is_plainly(tool: ToolSpec, purpose: str) -> bool:
     return _scores(tool).get(purpose, 0) >= PLAIN
 

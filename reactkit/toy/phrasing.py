@@ -64,6 +64,7 @@ POINTS_BACK = re.compile(r"\b(?:it|its|that|this|they|them|their|there|he|him|hi
 CONTRACTED = re.compile(
     r"(?i)\b(?:(what|who|where|how|that)(s)|(don|doesn|isn|can)(t)|(i)(m|ve))\b"
 )
+MAX_LOOSE_CHARS = 300  # a longer request gets only the first three readings
 MAX_CHATTER = 3  # pieces at each end
 DATA = re.compile(r"\d|__|\w\.\w|(?<=\w )(?!I\b)[A-Z]")
 
@@ -94,6 +95,8 @@ def readings(text: str) -> tuple[Reading, ...]:
     kept = [p for p in _parts(plain) if not p.is_remark or DATA.search(masked[p.start : p.end])]
     bare = "".join(plain[part.start : part.end] for part in kept).strip(" ,-–—")
     found = [_reading(bare), _reading(plain), Reading(text, tuple(_clauses(text)))]
+    if len(text) > MAX_LOOSE_CHARS:
+        return tuple(dict.fromkeys(found))
     found += map(_reading, map(_respelt, [*_cores(bare), *_cores(plain)]))
     asked = "".join(plain[p.start : p.end] for p in _parts(plain) if not p.is_remark)
     if DATA.search(words.unquoted(asked)) and not POINTS_BACK.search(asked):
@@ -127,7 +130,7 @@ def _cores(text: str) -> Iterator[str]:
     pieces = [masked[a:b] for a, b in pairwise(cuts)]
     leading = len([*takewhile(_may_lead_in, pieces[:-1][:MAX_CHATTER])])
     trailing = len([*takewhile(_may_trail, pieces[:0:-1][:MAX_CHATTER])])
-    for first, last in product(range(leading + 1), range(trailing + 1)):
+    for first, last in product(range(leading + 1), sorted({0, trailing})):
         yield text[cuts[first] : cuts[-1 - last]].strip(" ,-–—")
 
 

@@ -189,7 +189,9 @@ def _subjects(task: Task) -> tuple[str, list[str]]:
     plain = _relations(text)[1]
     ordinary = " ".join([FACTS, COMPARING, *(set(words.content(text)) - set(words.content(plain)))])
     subjects = words.quoted(text) or words.names(text, ordinary)
-    if not subjects and _relations(text)[0]:  # a name may be typed with no capital
+    if (
+        not subjects and _relations(text)[0] and not words.FILE.search(text)
+    ):  # a name may be typed with no capital
         unknown_words = set(task.strays(ordinary, plain))
         runs = words.runs(text, unknown_words.__contains__)
         runs = [run for run in runs if not re.search(rf"\b(?:an?|my|our) {run}", text)]

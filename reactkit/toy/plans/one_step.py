@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from reactkit.toy import words
-from reactkit.toy.casting import cast, is_spare, may_change
+from reactkit.toy.casting import has_role, is_spare, may_change
 from reactkit.toy.english.roles import CHANGING
 from reactkit.toy.english.topics import EMPTY_IN_A_NAME, ONE_STEP, QUALIFIERS
 from reactkit.toy.filling import is_finish
@@ -111,8 +111,9 @@ def _covers(tool: ToolSpec, task: Task, arguments: dict[str, Any]) -> bool:
         return False  # it is the very thing that is asked for, or a second one
     name = words.strays(tool.name, EMPTY_IN_A_NAME)
     is_named = bool(name) and not _unsaid(tool, _said(task.text))
-    has_role = any(tool == ranked[0] for ranked in cast(task.tools).values())
-    if not is_spare(tool) or (has_role and not is_named):  # a plan would have used it
+    if not is_spare(tool) or (
+        has_role(tool, task.tools) and not is_named
+    ):  # a plan would have used it
         if may_change(tool):
             return not missed and bool(words.CODE.fullmatch(values) or (is_named and name[1:]))
         if is_named:

@@ -122,7 +122,7 @@ RELATIONS = (
     _relation(
         "product, firm, product",
         r"(?:does|do) (?:_|it|they) (?:\w+ly )?(?:make|produce|manufacture|sell|build|put out"
-        r"|turn out)"
+        r"|turn out|speciali[sz]e in)"
         r"|(?:what|product|thing)(?: that)? _ (?:makes|produces|manufactures|sells|builds)"
         r"|_ (?:\w+ly )?(?:makes|produces|manufactures|sells)(?= wh|\W*$)|comes out of _"
         r"|(?:made|produced|manufactured|sold) by _|products? (?:is|are) _ known for"
