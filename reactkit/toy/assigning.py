@@ -194,7 +194,7 @@ def _watched(steps: Outcome, wanted: list[Use], task: Task) -> Outcome:
         except StopIteration as end:
             outcome: Answer | str | None = end.value
             return outcome
-        wanted += as_uses(uses)
+        wanted += [uses] if isinstance(uses, Use) else as_uses(uses)
         if wanted[-1].changes and (task.idle or MUSING.match(task.text)):
             raise Unread("I am not sure what you want changed, so I have left it alone.")
         try:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict, deque
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from reactkit.agent.reply import Call
@@ -21,8 +22,12 @@ MAX_STEPS = 10_000  # a plan that never ends must not hang the model
 
 def key(call: Call) -> tuple[str, ...]:
     """What makes two calls the same, in whichever dialect they were written."""
-    pieces = ",".join(repair.values(call)).split(",")
-    return (call.name.casefold(), call.problem, *sorted([p.strip(" \n\"'") for p in pieces]))
+    return call.name.casefold(), call.problem, *_pieces(",".join(repair.values(call)))
+
+
+@lru_cache(maxsize=2048)
+def _pieces(values: str) -> tuple[str, ...]:
+    return tuple(sorted(piece.strip(" \n\"'") for piece in values.split(",")))
 
 
 class History:

@@ -77,7 +77,7 @@ def events(prompt: Prompt) -> Iterator[Event]:
             forgotten = prompt.reasons and not entry.reasoning
             by_id |= {call.id: (call, forgotten) for call in entry.calls}
             waiting.clear()
-            parts = () if entry.calls else _parts(text)
+            parts = () if entry.calls else _reply_parts(text)
             expects_result = any(kind == "action" for kind, _ in parts)
             if entry.calls or expects_result:
                 yield Said("turn")
@@ -140,6 +140,12 @@ def _parts(text: str) -> Parts:
         kind = KINDS.get(label.lower(), "question")
         parts.append(("final" if kind == "action" and FINISH.match(words) else kind, words.strip()))
     return tuple(parts)
+
+
+@lru_cache(maxsize=2048)
+def _reply_parts(text: str) -> Parts:
+    """Every request carries all the earlier replies again."""
+    return _parts(text)
 
 
 def _steps(parts: Parts, waiting: deque[Call]) -> Iterator[Step]:
