@@ -1,6 +1,5 @@
 """One source file becomes two notebooks: the student's, and the solved one."""
 
-import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ import jupytext
 from nbformat import NotebookNode, v4
 
 from reactkit.checks.exercise import modules
+from reactkit.course.editions import text_id
 from reactkit.course.execute import QUOTES_DATA
 from reactkit.course.launch import install_cell, opening_cell, read_needs
 from reactkit.course.project import Project
@@ -110,8 +110,7 @@ def _cell(node: NotebookNode, source: str, ids: Counter[str]) -> Cell:
         tags = tuple(dict.fromkeys([*tags, "nbval-ignore-output"]))
     if "quiz" in tags:
         source = f"## Quiz\n\n{quiz_markdown(read_quiz(source))}"
-    # An id made from the text stays the same when other cells are added or moved.
-    digest = hashlib.sha256(node.source.encode()).hexdigest()[:8]
+    digest = text_id(node.source)
     ids[digest] += 1
     return Cell(digest + f"-{ids[digest]}" * (ids[digest] > 1), kind, tags, source, source)
 

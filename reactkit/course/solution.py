@@ -11,9 +11,12 @@ from reactkit.host import under_pytest
 
 
 def solution(exercise_id: str) -> None:
-    """Print the course's solution to one exercise."""
-    find(exercise_id)
-    print(_answer_cells("solutions")[f"answer-{exercise_id}"])
+    """Print the course's solution to one exercise, or its model answer to a written one."""
+    if written := _cells("solutions", "written-").get(f"written-{exercise_id}"):
+        print(written.partition("\n")[2])
+    else:
+        find(exercise_id)
+        print(_cells("solutions", "answer-")[f"answer-{exercise_id}"])
 
 
 def read_along() -> None:
@@ -35,19 +38,19 @@ def read_along() -> None:
 
 def _fill_in(lines: list[str]) -> list[str]:
     source = "".join(lines).strip()
-    for name, stub in _answer_cells("lessons").items():
+    for name, stub in _cells("lessons", "answer-").items():
         if source == stub.strip():
-            solved = _answer_cells("solutions")[name]
+            solved = _cells("solutions", "answer-")[name]
             shown = f"The course's solution:\n\n{solved}"
             return f"{solved}\nprint({shown!r})\n".splitlines(keepends=True)
     return lines
 
 
 @cache
-def _answer_cells(folder: Literal["lessons", "solutions"]) -> dict[str, str]:
+def _cells(folder: Literal["lessons", "solutions"], role: str) -> dict[str, str]:
     return {
         cell["id"]: "".join(cell["source"])
         for path in notebooks(folder)
         for cell in json.loads(path.read_bytes())["cells"]
-        if cell["id"].startswith("answer-") and cell["cell_type"] == "code"
+        if cell["id"].startswith(role)
     }

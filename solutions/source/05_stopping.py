@@ -428,6 +428,8 @@ table(twenty_runs(name, rate) for name in AGREEMENTS for rate in (0, 0.2, 0.5))
 # 1. Which agreement is safer against stopping early? Compare *Said finished* with *Right*.
 # 2. What does it cost? Use figures from the table.
 # 3. Name one early stop that it cannot prevent, and one thing that this toy cannot tell you.
+#
+# Then compare yours with ours: `from reactkit import solution; solution("safer-ending")`.
 
 # %% [markdown]
 # <!-- Written: safer-ending -->

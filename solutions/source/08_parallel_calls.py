@@ -171,6 +171,8 @@ tell(match_results(calls, [(call["id"], run(call)) for call in by_arrival]))
 #
 # Why is the tool's name not enough? Why is the position not enough? And which mistake can the id
 # *not* catch? Answer in three or four sentences.
+#
+# Then compare yours with ours: `from reactkit import solution; solution("why-call-ids")`.
 
 # %% [markdown]
 # <!-- Written: why-call-ids -->
@@ -399,6 +401,8 @@ agent.run(task)
 #
 # What breaks if the loop sends no result for the other call? What if it sends `OK`? And even with
 # an honest error, why does it matter *which* two calls run?
+#
+# Then compare yours with ours: `from reactkit import solution; solution("two-of-three")`.
 
 # %% [markdown]
 # <!-- Written: two-of-three -->

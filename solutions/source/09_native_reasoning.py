@@ -381,6 +381,8 @@ table(
 #
 # *(6 minutes)* Use the four histories. For each protocol, say where the thought, the call and the
 # result are. In which ones can your program read the whole thought? Then say what did not change.
+#
+# Then compare yours with ours: `from reactkit import solution; solution("four-transcripts")`.
 
 # %% [markdown]
 # <!-- Written: four-transcripts -->

@@ -154,3 +154,10 @@ def test_every_exercise_has_a_solution_to_show(capsys):
         shown = capsys.readouterr().out
         assert shown.startswith(f"# Exercise: {name}\n")
         assert "    raise NotAttempted" not in shown
+
+
+def test_a_written_exercise_has_a_model_answer_to_show(capsys):
+    solution("why-call-ids")
+    shown = capsys.readouterr().out
+    assert "position" in shown.lower()
+    assert "<!--" not in shown
