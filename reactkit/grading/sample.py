@@ -33,7 +33,7 @@ def write_sample(folder: Path, lesson: Lesson) -> None:
     with explained("write to", folder, ANOTHER_FOLDER):
         folder.mkdir(parents=True, exist_ok=True)
     rng, solved = random.Random(lesson.name), solutions(lesson)
-    points = len(lesson.exercises) + len(lesson.questions) - len(lesson.stretch)
+    points = len(lesson.exercises) + len(lesson.questions)
     rows = [
         ["Student", "ID", "Section", f"Lesson {lesson.name[:2]} (4711)"],
         ["    Points Possible", "", "", str(points)],

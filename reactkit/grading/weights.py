@@ -11,8 +11,8 @@ from reactkit.grading.lessons import course
 
 class Weights(dict[str, float]):
     def __missing__(self, name: str) -> float:
-        if any(name in lesson.stretch for lesson in course()):
-            return self.get("stretch", 0.0)  # students are told that these are optional
+        if "stretch" in self and any(name in lesson.stretch for lesson in course()):
+            return self["stretch"]
         return self.get("default", 1.0)
 
 

@@ -145,13 +145,14 @@ def test_weights(run, out, tmp_path):
 @pytest.mark.parametrize(
     ("text", "total", "out_of", "to_mark"),
     [
-        ("", "1", "1", "0"),
-        ("default = 3", "3", "3", "0"),
+        ("", "1", "3", "1"),
+        ("default = 3", "3", "9", "1"),
+        ("stretch = 0", "1", "1", "0"),
         ("stretch = 2", "1", "5", "1"),
-        ("square = 4", "1", "5", "0"),
+        ("stretch = 0\nsquare = 4", "1", "5", "0"),
     ],
 )
-def test_a_skipped_stretch_costs_nothing_unless_it_is_given_points(
+def test_stretch_exercises_can_be_weighted_together(
     run, out, tmp_path, text, total, out_of, to_mark
 ):
     lessons.notebooks("lessons")[0].write_bytes(
