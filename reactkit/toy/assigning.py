@@ -169,6 +169,8 @@ def _with_second_thoughts(task: Task, plan: Plan, plans: Sequence[Plan]) -> Outc
                     return (yield from _watched(other(task), [], task))
                 except Failed:
                     continue
+            if task.idle and not isinstance(failure, Unread):  # a word it passed over may be why
+                raise Unread(str(failure)) from failure
         raise
 
 

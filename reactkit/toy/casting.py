@@ -22,12 +22,14 @@ from reactkit.toy.filling import is_finish, is_numeric, likeness, needed, parame
 from reactkit.toy.prompt import ToolSpec
 
 BY_PURPOSE = {role.purpose: role for role in ROLES}
+ROLE_WORDS = " ".join(f"{role.about} {role.does}" for role in ROLES)
 ENOUGH = 3.5  # a score below this is a coincidence of words
 PLAIN = 7  # and one from here up leaves no doubt
 # A tool may play its second-best role if that scores this share of its best.
 SHARE_TO_LOOK, SHARE_TO_CHANGE = 0.65, 0.85
 # "Order a dish" is a command, "Order tracker" is not, and "Ask the chef to cook" only relays one.
 COMMAND = re.compile(r"\w+(?:s\b| (?:an?|the|some|one|something|down|up|out|away|in|over)\b)")
+CONVERTS = re.compile(r"(?:to|as|is)_")  # to_roman may say "Write a number as", and write nothing
 IN_PAGE = re.compile(r"(?<![a-z])(?:in|on|within|inside)_?(?:page|article)", re.IGNORECASE)
 SUM = re.compile(r"\d ?[+*] ?[\d(]|\+,? -")  # an example of arithmetic says as much as the word
 RELAYED = re.compile(r"(?:ask|tell|get|give|have)s?\b.* (?:to|sent|\w+ed)\b", re.IGNORECASE)
@@ -55,6 +57,7 @@ def cast(tools: tuple[ToolSpec, ...]) -> dict[str, list[ToolSpec]]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def is_spare(tool: ToolSpec) -> bool:
     """Is it plainly made for none of the roles?"""
     return max(_scores(tool).values(), default=0) < PLAIN and not is_finish(tool)
@@ -63,6 +66,11 @@ def is_spare(tool: ToolSpec) -> bool:
 def has_role(tool: ToolSpec, tools: tuple[ToolSpec, ...]) -> bool:
     """Is it the first choice for some role, if only for want of a better?"""
     return any(tool == ranked[0] for ranked in cast(tools).values())
+
+
+def is_particular(word: str) -> bool:
+    """Is this a word, such as "telephone", that none of the roles is described in?"""
+    return not words.mentions(word, ROLE_WORDS)
 
 
 def is_plainly(tool: ToolSpec, purpose: str) -> bool:
@@ -96,6 +104,8 @@ def changes_things(tool: ToolSpec) -> bool | None:
     name, opening = words.WORD.findall(tool.name), words.WORD.findall(tool.description)[:1]
     if _destroys(tool):
         return True
+    if CONVERTS.match(tool.name):
+        return False
     named = next((v for v in map(_verdict, reversed(name)) if v is not None), None)
     if not opening:
         return named
@@ -129,22 +139,32 @@ def _scores(tool: ToolSpec) -> dict[str, float]:
     """How well the tool suits each role that it could play."""
     if is_finish(tool) or _destroys(tool):
         return {}
-    scores = {role.purpose: _score(role, tool) for role in ROLES}
+    own = frozenset(_words(tool))
+    likely = (role for role in ROLES if not own.isdisjoint(words.stems(role.about)))
+    scores = {role.purpose: _score(role, tool) for role in likely}
     return {purpose: score for purpose, score in scores.items() if score >= ENOUGH}
+
+
+def _has_own_subject(tool: ToolSpec) -> bool:
+    """Do its name and description agree on a thing, such as a flight, that no role is about?"""
+    named = words.content(tool.name)
+    return any(is_particular(word) and words.among(word, tool.description) for word in named)
 
 
 def _score(role: Role, tool: ToolSpec) -> float:
     about, does = _weight(tool, role.about), _weight(tool, role.does)
     if not (about and does) or (shape := _shape(role, tool)) is None:
         return 0
+    if not words.among(f"{tool.name} {tool.description}", role.about) and _has_own_subject(tool):
+        return 0  # only a parameter's name speaks for the role
     against = _weight(tool, role.against)
     return about + does + shape - against * (against > 1.5)
 
 
 def _weight(tool: ToolSpec, cues: str) -> float:
     """A cue counts most in the name, and each further cue adds a little."""
-    wanted = words.stems(cues)
-    hits = [weight for word, weight in _words(tool).items() if word in wanted]
+    weights = _words(tool)
+    hits = [weights[word] for word in words.stems(cues).intersection(weights)]
     return max(hits) + min(len(hits) - 1, 3) / 2 if hits else 0
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from reactkit.agent.reply import Call
 from reactkit.toy import words
 from reactkit.toy.casting import BY_PURPOSE, cast, changes_things, hunches, is_plainly
+from reactkit.toy.english.roles import PLAINLY
 from reactkit.toy.filling import fill, is_finish, parameters, takes
 from reactkit.toy.plan import NoTool, Task, UnclearTool, Use
 from reactkit.toy.prompt import ToolSpec
@@ -29,14 +30,17 @@ def tools_for(use: Use, tools: tuple[ToolSpec, ...]) -> list[ToolSpec]:
                 key=lambda t: words.among(f"{t.name} {t.description}", use.prefers) == avoids
             )
         return fitting if role and not use.changes else fitting[:1]
-    purpose = re.sub(r"\|\w+| -\w+|[()]", "", use.purpose)
     if role and hunches(role, tools):
         raise unclear(use)
-    raise NoTool(f"None of my tools says that it can {purpose}.")
+    raise NoTool(f"None of my tools says that it can {_in_plain_words(use)}.")
 
 
 def unclear(use: Use) -> UnclearTool:
-    return UnclearTool(f"None of my tools says plainly that it can {use.purpose}.")
+    return UnclearTool(f"None of my tools says plainly that it can {_in_plain_words(use)}.")
+
+
+def _in_plain_words(use: Use) -> str:
+    return PLAINLY.get(use.purpose) or re.sub(r"\|\w+| -\w+|[()]", "", use.purpose)
 
 
 def guesses_for(use: Use, tools: tuple[ToolSpec, ...]) -> list[ToolSpec]:

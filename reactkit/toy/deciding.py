@@ -8,17 +8,13 @@ from dataclasses import replace
 from reactkit.toy import words
 from reactkit.toy.assigning import start
 from reactkit.toy.casting import is_spare
+from reactkit.toy.declining import decline
 from reactkit.toy.given import Given, without_facts
 from reactkit.toy.memos import write_summary
 from reactkit.toy.move import Move, Situation
 from reactkit.toy.plan import Failed, Impossible, NoTool, Outcome, Plan, Task, Unread
 from reactkit.toy.replay import History, imagine, replay
 
-CANNOT_READ = (
-    "I cannot read this. I am a toy model that reads only simple English. Try: "
-    '"What is 17 * 23?", "Is room 214 free?", "Remember that my city is Oslo" or '
-    '"Write today\'s date to notes.txt, then read it back".'
-)
 STOP = re.compile(r"\W*(?:please )?(?:stop|cancel|never ?mind|give up)(?: now| that)?\W*", re.I)
 
 
@@ -35,7 +31,7 @@ def decide(seen: Situation, plans: Sequence[Plan]) -> Move:
             move = plan and imagine(plan, Given.in_text(seen.given))
     except Failed as reason:
         return _admission(reason, seen)
-    return move or Move("This is not a kind of task that I know.", answer=CANNOT_READ)
+    return move or decline(seen)
 
 
 def summarise(seen: Situation, plans: Sequence[Plan]) -> Move:
@@ -56,6 +52,8 @@ def _admission(reason: Failed, seen: Situation) -> Move:
     """Blame the world only for what the world did."""
     if isinstance(reason, Unread) or (isinstance(reason, NoTool) and _may_have_missed(seen)):
         thought, opening = "I may have misread this.", "I cannot read this."
+    elif isinstance(reason, NoTool):
+        thought, opening = "This needs a tool that I do not have.", "This cannot be done."
     elif isinstance(reason, Impossible):
         thought, opening = "Trying again would not help.", "This cannot be done."
     else:

@@ -17,14 +17,15 @@ from reactkit.toy.english.general import (
     STATEMENT,
     VERBS,
 )
-from reactkit.toy.english.roles import CHANGING
+from reactkit.toy.english.roles import ACTING, CHANGING
+from reactkit.toy.referring import question_alone
 
 COURTESY = re.compile(rf"\b(?:{'|'.join(COURTESIES.strip().splitlines())})(?!\w)", re.IGNORECASE)
 TAG = re.compile(r", (?:will|would|could|can) you(?=\W*$)|, (?:ok|okay)(?=\?$)", re.IGNORECASE)
 VERB = rf"(?:(?:please|also|just|(?:can|could) you) )*(?:{'|'.join(VERBS.split())})\b"
 STOP = r"(?<!\bMr)(?<!\bMs)(?<!\bDr)(?<!\bMrs)(?<!\b[Nn]o)[.?!;](?= )"
 CLAUSE_END = re.compile(
-    r"(?:[,;.?!]? (?:and )?(?:then|after that|afterwards|finally|lastly"
+    r"(?:[,;.?!]? (?:and )?(?:then|after that|afterwards|subsequently|finally|lastly"
     r"|(?:once|when) (?:that.s |that is |you.re |it.s )?done(?=,))\b,?"
     rf"|(?:[,;.] (?:and )?| and )(?:after|next|later),?(?= {VERB})"
     rf"|[,;]? and(?= {VERB})|,(?= {VERB})|{STOP})\s*",
@@ -41,7 +42,9 @@ REASON = re.compile(r"(?:so(?: that)?|because) (?:I|we) (?:don't|do not|won't|ne
 ABOUT_A_NAME = re.compile(r"(?<=[a-z] )[A-Z]\w+,? (?:who|which)\b")
 JOINER = re.compile(r"(?:(and|but)|so(?: that)?|because|since|as) ", re.IGNORECASE)
 PERSON = re.compile(r"(?:I|we|he|she|they|it.s|it is|thanks|thank|cheers|sorry)\b", re.IGNORECASE)
-OPENER = re.compile(r"\w{3,}ing (?:an?|the|my|up|on|for)\b|(?:before|while) (?:I|we|you)\b", re.I)
+OPENER = re.compile(
+    r"\w{3,}ing (?:an?|the|my|up|on|for|of|about)\b|(?:before|while) (?:I|we|you)\b", re.I
+)
 NAMED = re.compile(
     rf"{words.NAME}(?: \d+)?(?:'s \w+ing| (?:is|has|was|just|rang|\w+ed|wants|needs|would))\b"
 )
@@ -50,6 +53,12 @@ WISH = re.compile(
     r"(?! (?:it|this|that) for\b)|\b(?:should|must|please|(?:needs?|ha(?:s|ve)) to be|wondering"
     r"|curious|to know|to find out|you to|(?:can|could|would|will) you|trying to)\b"
     r"|\b(?:what|which|whether|how|where|who)\b(?! (?:is|has) (?:just|been)\b)",
+    re.IGNORECASE,
+)
+# What the user means to do with the answer.
+ERRAND = re.compile(
+    r"(?:I|we)(?:'d like| would like| want| need| have) to (?:call|ring|phone|text|visit|meet|go"
+    r"|travel|fly|drive|catch|reach|contact|pack|plan|settle|win|finish)\b(?! (?:through|over))",
     re.IGNORECASE,
 )
 FULL_PAUSE = re.compile(rf"(?:{STOP}|[,:](?= )| [-–]+(?= )| ?—)\s*")
@@ -64,9 +73,10 @@ POINTS_BACK = re.compile(r"\b(?:it|its|that|this|they|them|their|there|he|him|hi
 CONTRACTED = re.compile(
     r"(?i)\b(?:(what|who|where|how|that)(s)|(don|doesn|isn|can)(t)|(i)(m|ve))\b"
 )
+LONG_WORD = re.compile(r"(?<![\w./])[a-z]{5,}(?![\w/]|\.\w)")
 MAX_LOOSE_CHARS = 300  # a longer request gets only the first three readings
 MAX_CHATTER = 3  # pieces at each end
-DATA = re.compile(r"\d|__|\w\.\w|(?<=\w )(?!I\b)[A-Z]")
+DATA = re.compile(r"\d|__|\w\.\w|\w/|(?<=\w )(?!I\b)[A-Z]")
 
 
 class Part(NamedTuple):
@@ -101,6 +111,8 @@ def readings(text: str) -> tuple[Reading, ...]:
     asked = "".join(plain[p.start : p.end] for p in _parts(plain) if not p.is_remark)
     if DATA.search(words.unquoted(asked)) and not POINTS_BACK.search(asked):
         found.append(_reading(asked.strip(" ,-–—")))
+    if question := question_alone(plain):
+        found.append(_reading(question))
     return tuple(dict.fromkeys(found))
 
 
@@ -149,13 +161,14 @@ def _may_trail(piece: str) -> bool:
 
 
 def _respelt(text: str) -> str:
-    def right(word: re.Match[str]) -> str:
-        near = get_close_matches(word[0], OFTEN_MISSPELT.split(), 1, 0.85)
-        return near[0] if near and not words.among(word[0], near[0]) else word[0]
+    return text if words.quoted(text) else LONG_WORD.sub(lambda word: _as_meant(word[0]), text)
 
-    return (
-        text if words.quoted(text) else re.sub(r"(?<![\w./])[a-z]{5,}(?![\w/]|\.\w)", right, text)
-    )
+
+@lru_cache(maxsize=1024)
+def _as_meant(word: str) -> str:
+    alike = [known for known in OFTEN_MISSPELT.split() if known[0] == word[0] or word in known]
+    near = get_close_matches(word, alike, 1, 0.85)
+    return near[0] if near and not words.among(word, near[0]) else word
 
 
 def _without_courtesies(text: str) -> str:
@@ -168,6 +181,7 @@ def _without_courtesies(text: str) -> str:
     return re.sub(r"(?:^|(?<=[.?!]))\0[\0 ,.:!?–—-]*", " ", plain).replace("\0", "").strip()
 
 
+@lru_cache(maxsize=64)
 def _reading(text: str) -> Reading:
     """A clause that is only a remark belongs with the next, or else with the last."""
     remarks = tuple((part.start, part.end) for part in _parts(text) if part.is_remark)
@@ -211,7 +225,7 @@ def _is_remark(said: str, follows: Part | None) -> bool:
     first = "".join(words.WORD.findall(rest)[:1]).lower()
     if follows and said.lower() in ("and", "but"):
         return follows.is_remark
-    if follows and REASON.match(said):
+    if (follows and REASON.match(said)) or (ERRAND.match(said) and not words.among(said, RISKS)):
         return True
     if (
         WISH.search(ABOUT_A_NAME.sub("", rest))
@@ -226,6 +240,7 @@ def _is_remark(said: str, follows: Part | None) -> bool:
     if rest.endswith("?"):
         return False
     is_heading = rest.endswith((":", "!", "-", "–", "—", " here.")) and rest.count(" ") < 5
+    is_heading = is_heading and not words.among(first, f"{CHANGING} {ACTING}")
     if is_heading and not re.search(r"^in\b|\b(?:it|this|these|them)\b|\d", rest, re.IGNORECASE):
         return True
     goes_on = follows and re.match(r"(?:is|are|was|has|\w+(?:ed|[^s]s))\b", rest)

@@ -4,6 +4,7 @@ A plan is a generator. It gets a `Task`, yields a `Use` of a tool, receives the 
 returns the answer. It returns None, before any yield, if the task is not its kind.
 """
 
+from collections import Counter
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +20,7 @@ class Task:
     """What the user asked for."""
 
     text: str
-    tools: tuple[ToolSpec, ...] = ()
+    tools: tuple[ToolSpec, ...] = field(default=(), hash=False)  # hundreds would be slow to hash
     before: str = ""  # what was asked just before, where "it" may point
     result: str = ""  # and what came of that
     progress: str = ""  # what the summaries and notes in the request say
@@ -29,14 +30,20 @@ class Task:
     def strays(self, known: str, text: str | None = None) -> list[str]:
         """The words of the task, or of this much of it, that might change what it asks for."""
         found = words.strays(self.text if text is None else text, known)
-        for word in words.WORD.findall(self.scene.lower()):
-            if (same := next((f for f in found if f.lower() == word), None)) is not None:
-                found.remove(same)
+        if found and self.scene:
+            in_scene = Counter(words.WORD.findall(self.scene.lower()))
+            found = [word for word in found if not _take(in_scene, word.lower())]
         return [] if len(found) <= MAX_IDLE and {*found} <= {*self.idle.split()} else found
 
     def mentions(self, any_of: str) -> bool:
         """Does the task hold one of these words, or a synonym of it?"""
         return words.mentions(self.text, any_of)
+
+
+def _take(counts: Counter[str], word: str) -> bool:
+    """Use up one of this word, if there is one left."""
+    counts[word] -= 1
+    return counts[word] >= 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reactkit.agent.reply import Call
 from reactkit.toy import words
-from reactkit.toy.deciding import CANNOT_READ
+from reactkit.toy.declining import is_declined
 from reactkit.toy.filling import fill, kind, parameters
 from reactkit.toy.move import Move
 from reactkit.toy.prompt import ToolSpec
@@ -16,7 +16,7 @@ SUCCESS = re.compile(r"succe|solved")
 def finish_call(finish: ToolSpec, move: Move) -> Call:
     """It can say whether it succeeded, and give the number in an answer that has only one."""
     call = fill(finish, {"answer": move.answer}, move.thought)
-    succeeded = not move.failed and move.answer != CANNOT_READ
+    succeeded = not move.failed and not is_declined(move)
     numbers = words.NUMBER.findall(move.answer or "") if succeeded else []
     fields: dict[str, object] = {}
     for name, schema in parameters(finish).items():

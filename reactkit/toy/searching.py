@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from reactkit.toy import words
 from reactkit.toy.assigning import MAX_TASK_CHARS, understands
-from reactkit.toy.deciding import CANNOT_READ, decide
+from reactkit.toy.deciding import decide
+from reactkit.toy.declining import is_declined
 from reactkit.toy.english.topics import ONE_STEP
 from reactkit.toy.filling import fill
 from reactkit.toy.move import Move, Situation
@@ -35,7 +36,7 @@ def decide_or_search(seen: Situation, plans: Sequence[Plan]) -> Move:
         call = fill(finder, {"query": query}, THOUGHT)
         if key(call) not in searches:
             return Move(THOUGHT, (call,), careful=any(step.failed for step in seen.steps[-1:]))
-    if searches and move.answer == CANNOT_READ:
+    if searches and is_declined(move):
         return Move("Searching again would not help.", answer=NOT_FOUND, failed=True)
     return move
 
@@ -45,7 +46,7 @@ def _queries(seen: Situation, move: Move, plans: Sequence[Plan]) -> Iterator[str
     lacking = LACKING.fullmatch(move.answer or "")
     for clause in filter(words.content, CLAUSE_END.split(seen.task)):
         task = Task(clause.strip(), seen.tools)
-        unread = move.answer == CANNOT_READ and not understands(task, plans)
+        unread = is_declined(move) and not understands(task, plans)
         if lacking or unread or _makes_do(task, move):
             yield task.text
     if lacking:

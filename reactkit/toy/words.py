@@ -15,7 +15,7 @@ NAME = r"[A-ZÀ-Þ][\w-]*(?:['’][A-Z]\w+)?(?: [A-ZÀ-Þ][\w-]*(?:['’][A-Z]\w
 SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.)\s+|\n")
 _NAME = re.compile(rf"(?<![\w'’]){NAME}")
 _NOT = re.compile(r"(?:\bnot|n['’]t|\bnever)\b(?! forget)", re.IGNORECASE)
-_DOER = re.compile(r"\w{3,}er")  # a tracker tracks, and an owner owns
+_DOER = re.compile(r"(?!timer)\w{3,}er")  # a tracker tracks, and an owner owns
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
 
 
@@ -56,7 +56,6 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, WORD.findall(text)))
 
 
-@lru_cache(maxsize=16384)
 def mentions(text: str, words: str) -> bool:
     """Does the text hold one of these words, or a synonym of it?"""
     return not meanings(text).isdisjoint(stems(words))
@@ -84,7 +83,8 @@ def content(text: str) -> list[str]:
 
 def strays(text: str, known: str) -> list[str]:
     """The words that are neither filler nor known. They are how a plan sees its own limits."""
-    return [word for word in content(text) if not mentions(word, known)]
+    wanted = stems(known)
+    return [word for word in content(text) if wanted.isdisjoint(meanings(word))]
 
 
 def runs(text: str, belongs: Callable[[str], bool]) -> list[str]:

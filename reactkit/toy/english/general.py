@@ -58,8 +58,8 @@ date: today day calendar clock
 search: find query wiki wikipedia encyclopedia encyclopaedia google article retrieve look lookup
 page: article entry title topic entity encyclopedia wiki wikipedia web knowledge subject
 room: suite accommodation bedroom rm
-free: available availability vacant vacancy empty unoccupied open unbooked spare unreserved unused
-  untaken bookable unclaimed unassigned
+free: avail available availability vacant vacancy empty unoccupied open unbooked spare unreserved
+  unused untaken bookable unclaimed unassigned
 booked: occupied occupancy taken reserved reservation booking busy unavailable claimed full
 book: reserve reservation assign register put
 guest: name customer visitor person occupant who stay client occupy occupying resident lady
@@ -88,7 +88,7 @@ weight: gram kilogram kilo kg ounce weigh heavy mass
 owner: responsible responsibility belong own charge manage
 deadline: due finish complete cutoff expire expiry
 budget: money funds funding spend allocate allowance
-priority: urgent urgency important importance pressing
+priority: prio urgent urgency important importance pressing
 approver: approve approval sign authorise authorize
 supplier: vendor contractor supply provider
 department: team division dept
@@ -105,7 +105,7 @@ population: inhabitants residents populous
 time: clock hour
 hours: open close opening closing
 author: wrote written writer
-phone: telephone ring call extension
+phone: telephone ring call extension mobile cell tel
 roll: throw toss
 dice: die
 random: pick choose
@@ -119,11 +119,24 @@ pound: lb lbs
 foot: feet ft
 height: tall high elevation altitude
 age: old
-track: where whereabouts location locate
+track: where whereabouts location locate arrive
 sender: sent
 colour: color
-salary: make earn pay paid wage
+salary: receive make earn pay paid wage
 tip: gratuity
+timer: countdown
+currency: money
+dial: dialling calling prefix
+timezone: zone
+alarm: wake
+minute: min
+second: sec
+ticker: share symbol
+postcode: zip postal
+flip: toss
+todo: task
+delay: late punctual status
+parcel: package
 """
 
 # Whole phrases that add nothing to a request. Each line is a regex.
@@ -158,6 +171,9 @@ one (?:more|last|quick) (?:thing|question)
 at your (?:earliest )?convenience|much (?:appreciated|obliged)|(?:kind|best) regards
 i\.e\.|that is to say|in other words|one (?:by one|at a time|after (?:the other|another))
 or not(?=\W*$)
+(?<=\w )please(?= (?:the|an?|my|one|that|this|until|all|\d+)\b)
+please(?= you )|(?<=, )please,(?= that )
+according to (?:the|our|your) (?:\w+ )?(?:table|database|records|encyclopa?edia|system|data)
 """
 
 # How a request begins, if not as a question. Whatever begins like STATEMENT only sets the scene.
@@ -170,19 +186,22 @@ as cheers im
 WISHES = "need needs want wants like wish require should must please wondering wonder curious"
 
 # These change a request wherever they stand, so a remark that holds one is never passed over.
-RISKS = """
-not no never don doesn isn aren won shouldn mustn without unless except only if instead otherwise
-tomorrow yesterday monday tuesday wednesday thursday friday saturday sunday weekend cancel cancelled
-canceled delete remove undo wrong pretend suppose imagine joking kidding allergic allergy binary hex
-hexadecimal octal rounded
+DAYS = "tomorrow yesterday monday tuesday wednesday thursday friday saturday sunday weekend"
+PREMISES = """
+unless except only if instead otherwise cancel cancelled canceled delete remove undo wrong pretend
+suppose imagine joking kidding allergic allergy binary hex hexadecimal octal rounded
 """
+RISKS = f"{DAYS} {PREMISES} not no never don doesn isn aren won shouldn mustn without"
+
+# The day that a remark names matters only to a request about one of these.
+TIMELY = "room free book weather order ship dish date time hours key alarm flight train bus"
 
 # A comma or an "and" before one of these begins a new request.
 VERBS = """
 read write save store remember put keep get fetch recall retrieve show print display open add
 multiply divide subtract double halve square calculate compute book reserve list tell check confirm
 verify wait let look delete remove send email cancel what is give report record stash jot memorise
-memorize find work make stick pop drop knock triple cube deduct reread
+memorize find work make stick pop drop knock triple cube deduct reread create
 """
 
 # Orders that the toy has no plan for. Like a risk, one of these is never passed over.
@@ -192,6 +211,12 @@ decrypt compress zip upload download email mail forward print publish share twee
 merge revert install rename move copy append prepend shred erase wipe clear empty kick evict upgrade
 refund charge bill pay call phone wake clean draw plot sing compose describe explain justify prove
 estimate predict analyse analyze proofread format skip ignore disable
+"""
+
+# A number of one of these is no number of another on its line.
+UNITS = """
+second minute hour day week month year
+metre kilometre mile foot inch
 """
 
 # A slip of the keys in one of these is put right.

@@ -30,6 +30,11 @@ write save set put store create add send book reserve place ship buy purchase di
 edit replace patch overwrite append update insert remember memorise memorize stash jot assign
 submit deliver move rename pay modify swap substitute persist
 """
+# These change the world too, but only in tools that no plan knows: "Run the tests" only looks.
+ACTING = """
+start begin schedule switch turn adjust play toggle activate enable disable lock unlock dim stop
+pause mute boost raise increase decrease notify subscribe invite
+"""
 MAY_CHANGE = "order record note keep file log hold make register enter hand mark post change"
 LOOKING = """
 get read list check find search lookup look fetch show status view recall load return give report
@@ -104,6 +109,14 @@ WIKI = "wiki wikipedia encyclopedia encyclopaedia article"
 SOURCE = "project source code repo repository module program script python codebase"
 TESTS = "test pytest unittest suite testsuite ci spec failure failing"
 LEDGER = "ledger account accounting bookkeeping cashbook daybook folio sheet page leaf"
+
+# What to tell the user, where a role's purpose would mean little.
+PLAINLY = {
+    "read a key": "recall a stored value",
+    "write a key": "store a value",
+    "search": "search an encyclopedia",
+    "lookup": "look up a word in a page",
+}
 
 ROLES = (
     Role(
@@ -263,7 +276,7 @@ ROLES = (
         "code",
         GOODS,
         STOCK,
-        against="price cost",
+        against="price cost ticker symbol share",
         gives=r"(?i)stock|left|available|units|^\d+$",
     ),
     Role(
@@ -271,7 +284,7 @@ ROLES = (
         "code",
         f"{GOODS} price cost quote",
         PRICE,
-        "postage shipping",
+        "postage shipping ticker symbol share company",
         gives=r"(?i)cost|price|crown|[$€£]|^[\d.]+$",
     ),
     Role(

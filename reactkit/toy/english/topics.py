@@ -18,8 +18,8 @@ state remain many stand system record hand unit sort arrange organise use grabs 
 deal story offer let rent sit lie belong hold held allocate allocated door identity put nobody empty
 pick choose choice lowest secure place block set enter add log sign walk lobby somewhere matter
 behalf provided assuming long turn bed anywhere whatever rundown overview option current house got
-stay snag nab bag lock pencil slot accommodate settle install create fix line spot double sell find
-happen
+friend colleague client mister madam pop stick stay snag nab bag lock pencil slot accommodate settle
+install create fix line spot double sell find happen
 """
 
 DINING = f"""{DESK}
@@ -36,7 +36,8 @@ wait check kitchen dish number finish stop prepared complete cooked eye happenin
 regularly hang hold stay continue follow tabs chase ticket no loop recheck turn show say said reach
 report become stand around stick sit tight minute second instant holler shout serve served times
 often necessary long take news word latest situation current babysit periodically refresh top not
-don isn through pester bug nag change mark hit move plate collect pickup room service away back
+don isn control through pester bug nag change mark hit move plate collect pickup room service away
+back
 """
 
 DATES = "date check read current month year full todays"
@@ -49,12 +50,13 @@ double saved properly successfully according read check file text value list lin
 written together same time parallel three two whole full entire stored hold worked exist name
 current verbatim sit live lie lying kept available rundown overview inventory project got turn order
 pair couple single aloud loud new landed ended make stuck went resulting stuff note store
+remember recall forget earlier leave
 """
 
 WRITING = """
 write file text value called named new line word phrase sentence containing saying read single fresh
 start replace message stamp datestamp drop type copy fill scribble pen title whole entire exact
-reminder note string brand blank small short plain name there go stuff chuck shove
+reminder note string brand blank small short plain name there go stuff chuck shove leave
 """
 
 FACTS = """
@@ -67,7 +69,7 @@ total large big product current through lie sit stand live work day top original
 brand today fact history exist enterprise venture individual guy figure site village settlement bank
 flow run pass cross past beside near nearby next track trace job role position post hold serve act
 title main local itself list record say pin gadget device item thing known door trivia quiz original
-operate operation reference source follow chain start overall have has true
+operate operation reference source follow chain start overall have has true y n
 """
 
 COMPARING = """
@@ -78,11 +80,11 @@ fewest highest lowest ahead prior predate sooner senior further term going win
 """
 
 ORDERS = """
-order ship price stock product code check quantity arrange unit sell pay charge put make piece copy
-hand level low short current single apiece per total many crown run set cost supplier system restock
-reorder procure acquire source requisition raise submit sort organise handle process post mail
-courier way door road moving straight customer office more another extra new batch lot number enough
-carry sitting store supply worth list retail rate tag them go mark today
+ensure order ship price stock product code check quantity arrange unit sell pay charge put make
+piece copy hand level low short current single apiece per total many crown run set cost supplier
+system restock reorder procure acquire source requisition raise submit sort organise handle process
+post mail courier way door road moving straight customer office more another extra new batch lot
+number enough carry sitting store supply worth list retail rate tag them go mark today
 """
 
 # The words around a key, which are never part of it.
@@ -119,7 +121,8 @@ codebase app program workspace file summary summarise explain
 ONE_STEP = """
 city check read today current word text string phrase sentence number result value call run spell
 work make many much record system file list version form equal total down set aside attached
-assigned listed person name level amount expect look latest tonight long no
+assigned listed person name level amount expect look latest tonight long no local reach code status
+official main usual
 """
 
 # A clause made only of these words asks for nothing beyond the answer.
@@ -133,7 +136,7 @@ catalogue collection inventory library query select fetch item line stock total 
 many much count number row record entry table database db sql list listed value different distinct
 altogether overall exist hold contain current store shop carry sell kind type left hand unit piece
 copy figure run go stand work live belong old pay single column field say system called named
-recorded registered stored track keep big long
+recorded registered stored track keep big long according
 """
 
 # Words in a tool's name that a request need not repeat.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from reactkit.toy import words
 from reactkit.toy.english.topics import COMPARING, FACTS
@@ -34,6 +35,10 @@ ELLIPSES = (  # what was asked, a word that asks for more, and what that is
 PART = re.compile(r"\band\b|[?;]|\. ", re.IGNORECASE)
 WHEN = re.compile(r"\b(?:when|year|first|earlier|later|before|after|recently)\b", re.IGNORECASE)
 POINTS_BACK = re.compile(r"\b(?:it|its|they|their|he|she|his|her|that)\b", re.IGNORECASE)
+TAGGED = re.compile(
+    r"^(?:[\w ]+ (?:told me|says|claims)(?: that)? )?([^.?]+?)[,?.] (?:[Ii]s (?:that|this|s?he) )?"
+    r"(?:y/n|yes or no|yes|true(?: or false)?|right|correct)\??$"
+)
 SAME = re.compile(r"\b(?:same|shares?|common|(?P<not>differ\w*))\b")
 
 
@@ -178,14 +183,15 @@ def _compare(reader: Reader, subjects: list[str], chain: list[Relation], text: s
     if a == b or not (least or most):
         return told
     first_wins = (int(a.replace(",", "")) < int(b.replace(",", ""))) == bool(least)
-    if re.search(r"\bor\b|\b(?:which|who)\b", text, re.IGNORECASE):
+    if re.search(r"\b(?:or|vs|versus|which|who)\b", text, re.IGNORECASE):
         return Answer(subjects[0 if first_wins else 1], thought=told)
     return Answer("Yes" if first_wins else "No", thought=told)
 
 
 def _subjects(task: Task) -> tuple[str, list[str]]:
     """The names that a question is about, and the question with `_` in their place."""
-    text = " ".join(task.text.split())
+    text = " ".join(task.text.split()).replace(" HQ", " hq").replace(" CEO", " ceo")
+    text = TAGGED.sub(r"Is it true that \1?", text)
     plain = _relations(text)[1]
     ordinary = " ".join([FACTS, COMPARING, *(set(words.content(text)) - set(words.content(plain)))])
     subjects = words.quoted(text) or words.names(text, ordinary)
@@ -201,12 +207,13 @@ def _subjects(task: Task) -> tuple[str, list[str]]:
     return text, list(dict.fromkeys(subjects))
 
 
-def _relations(text: str) -> tuple[list[Relation], str]:
+@lru_cache(maxsize=256)
+def _relations(text: str) -> tuple[tuple[Relation, ...], str]:
     """The relations that a text asks about, and the words that are left."""
     text += " _when" * bool(WHEN.search(text))
     found = []
     for relation in RELATIONS:
-        text, count = relation.asked.subn(" ", text)
+        text, count = re.subn(relation.asked, " ", text)
         found += [relation] * bool(count)
     if not found and re.search(r"(?i)\bhow (?:big|large) is\b|\bhow many people\b", text):
         is_firm = words.among(text, "firm company business")
@@ -220,7 +227,7 @@ def _relations(text: str) -> tuple[list[Relation], str]:
     )
     if is_where and all(r.gives != "town" for r in found):
         found.append(BY_LABEL["base"])
-    return found, text
+    return tuple(found), text
 
 
 def _in_order(relations: Iterable[Relation]) -> list[Relation]:

@@ -14,20 +14,23 @@ from reactkit.toy.plans.bugs import Fix, find_fix
 
 ASKED = re.compile(
     r"\b(?:fix\w*|repair\w*|mend|debug|(?:re)?solve|correct(?:ions?|ing)?|remedy|rectify|iron out"
-    r"|(?:put|set) \w+ right|patch|squash|address|deal with|care of"
+    r"|(?:put|set) \w+ right|patch|squash|green the|address|deal with|care of"
     r"|sort (?:\w+ )?out|clear up|get rid)\b"
-    r"|\b(?:make|get|turn|need|want|until|bring)\b.* (?:pass|green|succeed|work)|\bstop\b.* fail",
+    r"|\b(?:make|get|turn|need|want|until|bring|so)\b.* (?:pass|green|succeed|work)"
+    r"|\bstop\b.* fail",
     re.IGNORECASE,
 )
 PLACE = re.compile(r"(?<![\w./-])[\w./-]+(?:/|\.py)(?![\w/-])")
 NOT_PASSING = re.compile(
-    r"(?:\w+n't|\bnot|\bno longer) (?:pass|work|green)\w*|\bno(?:ne|thing)? (?:\w+ )?fail"
+    r"(?:\w+n't|\bnot|\bno longer) (?:pass|work|green|merge|build)\w*|\bno(?:ne"
+    r"|thing)? (?:\w+ )?fail"
 )
 PATH = re.compile(r"(?<![\w./-])[\w./-]+\.py\b")
 COUNTS = r"\b\d+ (?:passed|failed|errors?)\b"
 FAILURE = re.compile(r"^FAILED (\S+\.py)::(\w+)", re.MULTILINE)
 IMPORT = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
 CHANGE = re.compile(r"In \S+, \w+ now returns `[^`\n]+`\.")
+POINTS_BACK = re.compile(r"\b(?:its|their|in there)\b")
 MAX_UNKNOWN = 3
 MAX_NEIGHBOURS = 4
 
@@ -39,6 +42,9 @@ def failing_tests(task: Task) -> Outcome:
     unknown = task.strays(FAILING_TESTS, rest)  # the goal is plain, so a few do no harm
     if len(unknown) > MAX_UNKNOWN or is_weighty(" ".join(unknown)) or words.negates(rest):
         return None
+    is_placed = task.scene or task.before or unknown or PLACE.search(task.text)
+    if POINTS_BACK.search(rest) and not (is_placed or words.among(rest, SOURCE)):
+        return None  # this reading has lost the remark that says whose tests are meant
     changes = CHANGE.findall(task.progress)
     thought = "First I need to see which files there are."
     listing = yield Use("list files", {}, thought, expects=PATH.pattern, prefers=SOURCE)

@@ -1,6 +1,7 @@
 """Files, and today's date."""
 
 import re
+from dataclasses import replace
 
 from reactkit.toy import words
 from reactkit.toy.english.roles import SOURCE
@@ -11,9 +12,14 @@ WRITE = re.compile(
     r"\b(?:start(?= an? )|write|save|put|store|record|create|make(?! sure)|note|jot|log|overwrite"
     r"|enter|stick|pop"
     r"|drop|dump(?=.* (?:to|in|into) )|stamp|datestamp|type|copy|fill|scribble"
-    r"|replace(?=.* contents? )|set|place|stash|chuck|shove"
+    r"|replace(?=.* contents? )|set|place|stash|chuck|shove|leave(?= a )"
     r"|(?:need|want|like|get|have)\b.* (?:written|saved|stored|recorded)"
     r"|get(?=.* into )|should (?:say|contain|hold|read))\b(?![.\w])",
+    re.IGNORECASE,
+)
+LOOKS_BACK = re.compile(
+    r"\bwhat (?:did |have )?(?:I|we|you)(?:.ve)? (?:put|wr[io]t|save|store|left|leave|jot"
+    r"|note|type)\w*",
     re.IGNORECASE,
 )
 # Text with no quotes around it stands before the file's name, or after it.
@@ -22,6 +28,10 @@ PLAIN = (
     r"(?:to|in|into) ",
     r"\.\w+(?::| containing| saying| that says| with the (?:words?|text|line|contents?):?)"
     r"(?: the (?:words?|text|line))? (.+?)\.?$",
+)
+# "today's date -> stamp.txt" has no verb.
+ARROW = re.compile(
+    r"""((?:today's |the )?date|"[^"]*"|'[^']*') ?(?:[-=]?>|→|to|into) ?(\S+\.\w+)\.?""", re.I
 )
 DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -34,15 +44,20 @@ def today(task: Task) -> Outcome:
 
 
 def files(task: Task) -> Outcome:
+    if arrow := ARROW.fullmatch(re.sub(r"^(\S+) <- (.+)", r"\2 -> \1", task.text)):
+        task = replace(task, text=f"write {arrow[1]} to {arrow[2]}")
     quotes = [quote for quote in words.quoted(task.text) if not words.FILE.fullmatch(quote)]
     unquoted = task.text
     for quote in quotes:
         unquoted = unquoted.replace(quote, " ") if quote else unquoted
     paths = list(dict.fromkeys(words.FILE.findall(unquoted)))
     rest = words.FILE.sub(" ", unquoted)
+    rest = LOOKS_BACK.sub("what", rest)
     is_question = re.match(r"\W*(?:what|which|who|did|does|is)\b", rest, re.IGNORECASE)
     if paths and WRITE.search(rest) and not is_question:
         return (yield from _write(task, paths, quotes, rest))
+    if quotes and not is_question:  # a text and a file, but no verb that it knows
+        return None
     if task.strays(" ".join([READING, *paths, "much"]), rest):  # owner.txt may well name the owner
         return None
     if not paths and re.search(

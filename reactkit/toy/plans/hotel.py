@@ -35,12 +35,12 @@ BOOK = re.compile(
     r"|accommodation|\d+)"
     r"(?: \w+){0,3} (?:for|to) (?-i:[A-Z])"
     r"|^\W*(?:new )?(?:booking|reservation)(?: please| request)?(?::| for)"
-    r"|\b(?:make|making|create|add|enter|needs?|like|wants?|looking for) an? (?:\w+ )?"
+    r"|\b(?:make|making|do|create|add|enter|needs?|like|wants?|looking for) an? (?:\w+ )?"
     r"(?:booking|reservation|room)\b|\b(?:wants?|like|needs?) to stay\b"
     r"|\b(?:need|want|like|have|get) (?:\w+ ){1,3}(?:booked|reserved|held)\b"
     r"|\b(?:need|want|like|have|get) room \d+ (?:for|under)\b|\b(?:wants|needs|would like) room \d"
     r"|\b(?:to|should|must) be (?:booked|reserved)\b|\bcheck (?-i:[A-Z]).* in(?:to)?\b"
-    r"|\bcheck in\b",
+    r"|\bcheck in\b|\b(?:pop|stick) (?:him|her|them|(?-i:[A-Z])[\w ]+) in",
     re.IGNORECASE,
 )
 DISH = re.compile(
@@ -88,7 +88,7 @@ def rooms(task: Task) -> Outcome:
     about_guest = rf"(?i:\b(?:did|has|does|is|was|whether|if|where)) {'|'.join(guests[:1])}"
     if guests and re.search(about_guest, task.text):  # "Did Ada book a room?" books none
         return " ".join((yield [*map(_check, numbers)])) if numbers else None
-    is_terse = re.match(r"(?i)\W*room \d+ for ", task.text)
+    is_terse = re.match(r"(?i)\W*(?:room \d+|(?:any |a )?(?:free )?room) (?:for|->|→) ", task.text)
     if guests and (is_terse or BOOK.search(task.text)):
         if len(guests) > 1 or len(numbers) > 1 or words.negates(IF_FREE.sub("", task.text)):
             return None

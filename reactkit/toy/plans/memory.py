@@ -9,12 +9,15 @@ from reactkit.toy.phrasing import CLAUSE_END
 from reactkit.toy.plan import Answer, Outcome, Task, Use
 from reactkit.toy.plans.arithmetic import arithmetic
 from reactkit.toy.plans.files import get_date
+from reactkit.toy.plans.one_step import has_own_tool
 
+MAX_BACK = 5  # how many sentences back "it" may point
 VERB = (
-    r"\b(?:remember|memori[sz]e|store|save|keep(?: a (?:note|record)(?: of)?| track of)?|put|record"
+    r"\b(?:remember|memori[sz]e|store|save|keep(?: it in mind| a (?:note|record)(?: of)?"
+    r"| track of)?|put|record"
     r"|(?:make|take) (?:a )?(?:note|record) of|note|stash|write|jot|set|assign|log"
     r"|(?<!a )(?<!the )(?<!new )file|tuck"
-    r"|stick|pop|park"
+    r"|stick|pop|park|learn|squirrel|bank|register|preserve|bookmark|don't lose"
     r"|commit|cache|retain|(?:hold|hang) on ?to|hold|don't (?:let me )?forget|add(?= to))(?: down"
     r"| away)?"
 )
@@ -32,12 +35,15 @@ END = (
     r"|somewhere(?: safe)?|from now on|too|as well|now|earlier|before))*[.!?]*$"
 )
 RESULTS = "|".join(RESULT.split())
-IS = r"(?: is | are | equals | happens to be |'s(?= \d) | ?= ?)"
-STORING = [
-    re.compile(pattern + END, re.IGNORECASE)
+IS = r"(?: is | are | equals | happens to be |'s(?= \d) | ?(?:=|->) ?)"
+SURE_VERB = r"\b(?:remember|memori[sz]e|store|save|note|stash|memory|key|under)\b"
+STORING = [  # each is compiled when it is first needed, as that is slow
+    f"(?i){pattern}{END}"
     for pattern in (
-        rf"\b(?:my|our|the) {KEY}{IS}{VALUE}(?:[.,;!]| ?[-–—]+) ?(?:(?:please|so|(?:can|could|will"
-        rf"|would) you) )*{VERB}(?: (?:it|that|this))?(?: in mind)?",
+        rf"(?:\b(?:my|our|the) |^(?=\w+ ?(?:=|->))){KEY}{IS}{VALUE}(?:[.,;!]"
+        r"| ?[-–—]+) ?(?:(?:please"
+        rf"|so|you (?:must|should|can)|(?:can|could|will|would) you) )*{VERB}"
+        r"(?: (?:it|that|this))?(?: in mind)?",
         rf"\b(?:set|update|change) (?:the value of |the )?{KEY}{PLACE} (?:equal )?(?:to|="
         rf"|as) {VALUE}",
         rf"\b(?:{VERB}|give) (?:the )?key (?P<key>\S+?),? (?:with "
@@ -48,7 +54,8 @@ STORING = [
         rf"{VERB} (?:my|our|the) [\w ]+?[,:]? \(?(?P<value>(?-i:[A-Z\d\"'])[^,()]*?)[,)]?{PLACE} "
         rf"(?:under|as) {KEY}",
         rf"{VERB} (?:my|our) (?P<key>.+?)(?: as |[,:] (?:which is |it is |it.s )?| (?=\d)){VALUE}",
-        rf"{VERB} {VALUE}{PLACE}(?: for me)?,? (?:under|as|with|using|against|labell?ed) {KEY}",
+        rf"{VERB} {VALUE}{PLACE}(?: for me)?,? (?:under|as|like|with|using|against"
+        rf"|labell?ed) {KEY}",
         rf"{VERB} (?!an? |I\b|we\b|the (?!{RESULTS}|word|text)|\S+\.[a-z]+ ){VALUE}{PLACE} (?:in"
         r"|into|at"
         rf"|to|for) {KEY}",
@@ -57,19 +64,27 @@ STORING = [
         rf"{VERB} (?:that )?I(?:'m| am) (?:in|at|on) (?P<key>\w+) (?P<value>\w*\d\w*)",
         rf"{VERB} {KEY}: {VALUE}",
         rf"\bunder {KEY},? (?:please )?{VERB} {VALUE}",
+        r"^(?:remember|memori[sz]e|store|save|note):? (?P<key>[a-z]+) "
+        r"(?P<value>\w*\d[\w-]*|(?-i:[A-Z])\w+)",
     )
 ]
+MAY_STORE = re.compile(
+    rf"{VERB}|\b(?:update|change|give|mind|for|saved|stored|kept|remembered)\b", re.I
+)
 # "I live in Oslo. Remember that as my city." The value is the one name or number in the remark.
 TOLD = re.compile(rf"(?<=\w )(?!I\b)(?:{words.NAME}|\d[\w-]*)")
 AND_ANOTHER = re.compile(r",? and (?:that )?(?=(?:my|our|the) [\w ]+ is |\S+ (?:under|as) )")
 RECALLING = [
-    re.compile(pattern + END, re.IGNORECASE)
+    f"(?i){pattern}{END}"
     for pattern in (
         rf"\b(?:stored?|saved?|kept|remembered|value|put) (?:under|as|for|of|in|at) {KEY}",
         r"\b(?:what(?: is|.s| was)|remind me(?: of| what)?|remember|recall|tell me(?: what)?|get"
         r"|fetch|retrieve|look up) (?:my|our) (?P<key>.+?)(?: is| was| again)?",
         r"\bwhat did I (?:say|tell you) (?:that )?(?:my|our) (?P<key>.+?) (?:is|was)",
         r"\b(?:which|what) (?P<key>[\w ]+?) did I (?:save|store|give you|tell you|say I .+?)",
+        r"^my (?P<key>[\w ]+), (?:what|which) (?:is|was) it",
+        r"^(?P<key>[a-z]+) value(?=\?$)",
+        r"^my (?P<key>\w+(?: \w+)?)(?=\?$)",
         r"\bkey (?P<key>\S+?)(?: holds?| contains?| have| set to)?",
         r"\b(?:recall|retrieve) (?:the )?(?P<key>.+?)",
         r"\b(?:get|fetch|read|look up) (?:back )?(?:the )?(?P<key>\S+?)(?: back| again|(?= from ))",
@@ -85,6 +100,9 @@ ASKS = re.compile(
     r"|check|find|bring|forgot\w*)\b",
     re.IGNORECASE,
 )
+QUESTION = re.compile(
+    r"(?i:^\W*(?:what|which|do you|did)\b)|\bwhat\b(?! you)|\b(?:which|who|where|when) is my\b"
+)
 SUM = re.compile(r"\d \D|[*^]")  # 555-1234 and 2027-01-05 are values, not sums
 # A value that goes on like this has swallowed some other part of the request.
 RUNS_ON = re.compile(r"[,;.?!] [A-Za-z]+ [a-z]| (?:and then|so|because|but|if|unless) | [-–—] ")
@@ -98,7 +116,9 @@ ABOUT_MEMORY = re.compile(
 
 def remember(task: Task) -> Outcome:
     pairs = _pairs(task.text)
-    if not pairs or words.negates(task.text.replace("let me forget", "forget")):
+    if not pairs or words.negates(re.sub(r"let me forget|lose\b", "forget", task.text)):
+        return None
+    if not re.search(SURE_VERB, task.text, re.IGNORECASE) and has_own_tool(task):
         return None
     told = []
     for key, value in pairs:
@@ -117,7 +137,7 @@ def remember(task: Task) -> Outcome:
 
 
 def recall(task: Task) -> Outcome:
-    if not (key := _key(task)):
+    if not (key := _key(task)) or (words.FILE.search(task.text) and "key" not in task.text):
         return None
     thought = f"I should get what is stored under {key}."
     value = yield Use("read a key", {"key": key}, thought, guess="blue")
@@ -126,10 +146,10 @@ def recall(task: Task) -> Outcome:
 
 def _key(task: Task) -> str:
     """The key that a request names, or else the one that was stored just before."""
-    earlier = [key for part in task.before.split(". ") for key, _ in _pairs(part)]
+    earlier = [key for part in task.before.split(". ")[-MAX_BACK:] for key, _ in _pairs(part)]
     if earlier and not task.strays(f"{RECALLED} {earlier[-1]}"):
         return earlier[-1]
-    asked = next((match for pattern in RECALLING if (match := pattern.search(task.text))), None)
+    asked = next((match for pattern in RECALLING if (match := re.search(pattern, task.text))), None)
     if asked and _asks_more(task.text[: asked.start()]):
         return ""
     key = _plain(asked["key"]) if asked and not IT.fullmatch(asked["key"]) else ""
@@ -150,11 +170,12 @@ def _key(task: Task) -> str:
 
 def _pairs(text: str) -> list[tuple[str, str]]:
     """Each key and value to store; or none, unless all can be read."""
-    if re.match(r"\W*(?:what|which|do you|did)\b", text, re.I) or re.search(
-        r"\bwhat\b(?! you)", text
-    ):
+    if not MAY_STORE.search(text) or QUESTION.search(text):
         return []
     text = re.sub(rf"(?i)({VERB}) (?=(?:as|under|in|to) (?!mind|(?:\w+ )?memory))", r"\1 it ", text)
+    text = re.sub(
+        rf"(?i)({VERB})(?<!add)(?:{PLACE}(?: for (?:me|us))?(?: please)?)(?=:| the )", r"\1", text
+    )
     first, *more = AND_ANOTHER.split(text)
     pairs = [_pair(part) for part in (first, *(f"Remember {part}" for part in more))]
     return [pair for pair in pairs if pair] if all(pairs) else []
@@ -162,16 +183,28 @@ def _pairs(text: str) -> list[tuple[str, str]]:
 
 def _pair(text: str) -> tuple[str, str] | None:
     for pattern in STORING:
-        if (match := pattern.search(text)) and len(match["key"].split()) <= 3:
+        if (match := re.search(pattern, text)) and len(match["key"].split()) <= 3:
             key = match.groupdict().get("given") or match["key"]
             to_compose = re.match(r"(?:write|make) an? (?!note|record)", match[0], re.IGNORECASE)
             runs_on = RUNS_ON.search(words.unquoted(match["value"]))
             is_place = words.FILE.search(key) or re.search(
                 r"^(?:(?:for )?(?:mind|memory|later)|this|that|it|room \d+)$", key
             )
-            if not (to_compose or runs_on or is_place or _asks_more(text[: match.start()])):
-                return _plain(key), _plain(match["value"])
+            value = match["value"].rstrip(",")
+            is_muddled = runs_on or is_place or _is_muddled(key, value)
+            if not (to_compose or is_muddled or _asks_more(text[: match.start()])):
+                return _plain(key), _plain(value)
     return None
+
+
+def _is_muddled(key: str, value: str) -> bool:
+    """Have the request's own words been taken for the key or the value?"""
+    if re.search(r"\b(?:I|me|you|please|which|what|is|that)\b", words.unquoted(key)):
+        return True
+    if words.QUOTED.fullmatch(value):
+        return False
+    opens_badly = re.match(r"(?:that|please|for me|me|I|\w+ (?:\w+ )?memory)\b", value)
+    return bool(words.quoted(value) or (opens_badly and not IT.fullmatch(value)))
 
 
 def _asks_more(opening: str) -> bool:

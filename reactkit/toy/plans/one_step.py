@@ -2,17 +2,20 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from reactkit.toy import words
-from reactkit.toy.casting import has_role, is_spare, may_change
-from reactkit.toy.english.roles import CHANGING
+from reactkit.toy.casting import has_role, is_particular, is_spare
+from reactkit.toy.english.general import UNITS
 from reactkit.toy.english.topics import EMPTY_IN_A_NAME, ONE_STEP, QUALIFIERS
 from reactkit.toy.filling import is_finish
+from reactkit.toy.numerals import in_digits
 from reactkit.toy.phrasing import is_weighty
 from reactkit.toy.plan import Failed, Outcome, Task, Unread, Use
+from reactkit.toy.plans.acting import ANY_ACT, acts, mistakes_the_verb
 from reactkit.toy.plans.tables import tables_of
-from reactkit.toy.plans.values import ADDRESS, about, arguments_for, shares
+from reactkit.toy.plans.values import ADDRESS, about, arguments_for, described, senses, shares
 from reactkit.toy.prompt import ToolSpec
 from reactkit.toy.repair import is_refusal
 
@@ -22,14 +25,22 @@ IDIOMS = (
     (r"(?i)\bby when\b|\bwhen (?=.* (?:be|get) (?:done|finished|completed|in)\b)", "deadline "),
     (r"(?i)\bhow much (?:is|are)(?= [\d.,]+ [a-z]+ in )", "convert"),
     (r"(?i)\b(?:looks after|in charge of)\b", "owns"),
+    (r"(?i)\b(?:stock|share)(?= price| quote)|\bshares\b|\b(?:one|a) share\b", "ticker"),
+    (r"(?i)\btrading at\b", "price"),
+    (r"(?i)\be-?mail(?: address)?", "email"),
+    (r"(?i)\bto-do\b", "todo"),
+    (r"(?i)\bremind me to (?:\"(.+)\"|(.+?))[.!]?$", r"set a reminder: \1\2"),
+    (r"(?i)\b(upper|lower) case\b", r"\1case"),
+    (r"(?i)(?<=\w )on time\b", "punctual"),
+    (r"(?:(?<='s )|(?<=\bher )|(?<=\bhis ))number\b(?! of)", "phone number"),
 )
+APPOSITION = re.compile(r"(?<=\bthe )[a-z]+ (?=[A-Z][a-z]|[\"“])")  # "the novel Beloved"
 IT = re.compile(r"\b(?:it|that|the (?:result|answer))\b(?=\W*$| (?:to|into|in|backwards)\b)")
 POINTS_BACK = re.compile(r"\b(?:them|they|their|he|him|his|she|her|its|(?:for|of|about|to) it)\b")
 
 
 def one_step(task: Task) -> Outcome:
-    for phrase, plainly in IDIOMS:
-        task = replace(task, text=re.sub(phrase, plainly, task.text))
+    task = _without_idioms(task)
     chosen = _choice(task)
     if not chosen and task.result and IT.search(task.text):
         is_number = words.NUMBER.fullmatch(task.result)
@@ -40,7 +51,7 @@ def one_step(task: Task) -> Outcome:
         return None
     tool, arguments = chosen
     thought = f"The {tool.name} tool fits this question."
-    changes = may_change(tool)
+    changes = acts(tool)
     try:
         return str((yield Use(tool.name, arguments, thought, changes=changes, tool=tool)))
     except Failed as failure:
@@ -50,10 +61,35 @@ def one_step(task: Task) -> Outcome:
         raise
 
 
+def has_own_tool(task: Task) -> bool:
+    """Is there a tool made for just this? Then "Set the thermostat to 21" is nothing to store."""
+    task = _without_idioms(task)
+    if not (chosen := _choice(task)):
+        return False
+    tool, _ = chosen
+    return (is_spare(tool) and not has_role(tool, task.tools)) or _is_singled_out(tool, task)
+
+
+def _is_singled_out(tool: ToolSpec, task: Task) -> bool:
+    """Do the task and the tool share a word, such as "telephone", that no plan's tool needs?"""
+    return any(is_particular(word) and shares(word, about(tool)) for word in task.strays(ONE_STEP))
+
+
+def _without_idioms(task: Task) -> Task:
+    text = task.text
+    for phrase, plainly in IDIOMS:
+        plain = re.sub(phrase, plainly, text)
+        if plain != text and all(quote in plain for quote in words.quoted(text)):
+            text = plain
+    return replace(task, text=text)
+
+
 def _choice(task: Task) -> tuple[ToolSpec, dict[str, Any]] | None:
     """The tool that fits best. If two different ones fit equally, the task does not say which."""
     said = _said(task.text)
-    matches = {tool: match for tool in task.tools if (match := _match(tool, said)) >= 2}
+    meant = senses(" ".join(said))
+    near = (tool for tool in task.tools if not meant.isdisjoint(_senses_of(tool)))
+    matches = {tool: match for tool in near if (match := _match(tool, said)) >= 2}
     scores = {tool: match - len(_unsaid(tool, said)) for tool, match in matches.items()}
     fitting = []
     for tool in sorted(scores, key=lambda tool: -scores[tool])[:MAX_CANDIDATES]:
@@ -79,9 +115,14 @@ def _said(text: str) -> list[str]:
     return list({*words.content(text), *re.findall(r"\b(?:far|where)\b", text.lower())})
 
 
+@lru_cache(maxsize=4096)
+def _senses_of(tool: ToolSpec) -> frozenset[str]:
+    return senses(f"{tool.name} {described(tool)}")
+
+
 def _match(tool: ToolSpec, said: list[str]) -> float:
     """A word counts for the name and again for the description, and more if it is the same word."""
-    places = " ".join(words.strays(tool.name, "check")), tool.description
+    places = " ".join(words.strays(tool.name, "check")), described(tool)
     return sum(
         2 + words.among(word, place) / 4 for word in said for place in places if shares(word, place)
     )
@@ -105,42 +146,54 @@ def _covers(tool: ToolSpec, task: Task, arguments: dict[str, Any]) -> bool:
         return False  # it takes SQL, not English
     if words.negates(asked) or words.among(asked, "why") or is_weighty(" ".join(missed)):
         return False
-    if _mistakes_the_verb(tool, task.text, missed) or _mistakes_the_kind(tool, asked, values):
+    if mistakes_the_verb(tool, asked, missed) or _mistakes_the_kind(tool, asked, values):
+        return False
+    if _mistakes_the_unit(tool, asked) or _names_another(missed, task):
         return False
     if any(re.search(rf"\bthe {word} of\b|\b(?:and|or) (?=[A-Z]){word}", asked) for word in missed):
         return False  # it is the very thing that is asked for, or a second one
+    if not arguments and any(re.search(rf"\S {word}", asked) for word in missed if word.istitle()):
+        return False  # a name, and nowhere to put it
     name = words.strays(tool.name, EMPTY_IN_A_NAME)
     is_named = bool(name) and not _unsaid(tool, _said(task.text))
-    if not is_spare(tool) or (
-        has_role(tool, task.tools) and not is_named
-    ):  # a plan would have used it
-        if may_change(tool):
+    is_for_a_plan = not is_spare(tool) or (has_role(tool, task.tools) and not is_named)
+    if is_for_a_plan and (acts(tool) or not _is_singled_out(tool, task)):
+        if acts(tool):
             return not missed and bool(words.CODE.fullmatch(values) or (is_named and name[1:]))
         if is_named:
             return 2 * len(missed) < max(len(rest), 1)
         is_exact = ADDRESS.fullmatch(values) or not re.search("[a-z]", values)
         return not missed and bool(is_exact or (is_spare(tool) and rest))
-    spare = 2 if is_named and not may_change(tool) else 0
+    if acts(tool) or is_for_a_plan:
+        return not missed or (not is_for_a_plan and 3 * len(missed) < len(rest))
+    spare = 2 if is_named else 0
     return len(missed) <= spare or 2 * len(missed) < len(rest)
 
 
 def _missed(tool: ToolSpec, task: Task, arguments: dict[str, Any]) -> list[str]:
     """The words that neither the tool nor its values account for."""
     values = " ".join(map(str, arguments.values()))
-    rest = (word for word in task.strays(ONE_STEP) if not words.among(word, values))
+    known = f"{ONE_STEP} {ANY_ACT}" if acts(tool) else ONE_STEP
+    text = in_digits(APPOSITION.sub("", task.text))
+    rest = (word for word in task.strays(known, text) if not words.among(word, values))
     return [word for word in rest if not shares(word, about(tool))]
 
 
-def _mistakes_the_verb(tool: ToolSpec, text: str, missed: list[str]) -> bool:
-    """Is a change asked for that the tool does not make, or made that is not asked for?"""
-    verb = f"{tool.name} {tool.description.partition(' ')[0]}"
-    if words.among(" ".join(missed), CHANGING):
-        return True
-    if may_change(tool):
-        acts = [word for word in words.WORD.findall(verb) if words.among(word, CHANGING)]
-        return not any(shares(act, text) for act in acts or tool.description.split()[:1])
-    # "Book it" is no request to look in a reference book: an order must fit the tool's own verb.
-    return any(words.among(w, CHANGING) and not shares(w, verb) for w in words.content(text)[:1])
+def _names_another(missed: list[str], task: Task) -> bool:
+    """A word that this tool has no use for may be the very name of the right one."""
+    return bool(missed) and any(
+        words.among(tool.name, " ".join(missed)) and is_spare(tool) for tool in task.tools
+    )
+
+
+def _mistakes_the_unit(tool: ToolSpec, text: str) -> bool:
+    """Two hours are not two minutes."""
+    said = " ".join(re.findall(r"\d[ -]?([A-Za-z]+)", text))
+    for line in UNITS.strip().splitlines():
+        taken = words.meanings(about(tool)) & words.stems(line)
+        if taken and (words.meanings(said) & words.stems(line)) - taken:
+            return True
+    return False
 
 
 def _mistakes_the_kind(tool: ToolSpec, text: str, values: str) -> bool:

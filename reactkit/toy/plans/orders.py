@@ -7,11 +7,14 @@ from reactkit.toy import words
 from reactkit.toy.english.general import RISKS
 from reactkit.toy.english.topics import ORDERS
 from reactkit.toy.numerals import in_digits
-from reactkit.toy.plan import Failed, Impossible, Outcome, Steps, Task, Use, optional
+from reactkit.toy.plan import Failed, Impossible, Outcome, Steps, Task, Unread, Use, optional
+from reactkit.toy.plans.one_step import has_own_tool
+from reactkit.toy.repair import is_refusal
 
 BUY = re.compile(
     r"\b(?:(?:re)?order|buy|purchase|procure|acquire|requisition|restock)\b"
-    r"|\b(?:get|grab|ship|send|dispatch|deliver|need|like|wants?|needs|take|(?<=can I )have"
+    r"|\b(?:get|grab|ship|send|dispatch|deliver|need|like|love|fancy|wants?|needs|take"
+    r"|(?<=can I )have"
     r"|(?<=could I )have|source|down for)"
     r"(?: (?:me|us|out|over|in|another))* \d+(?!.*\b(?:in stock|left|available)\b)",
     re.IGNORECASE,
@@ -37,6 +40,13 @@ NO_SHIPPING = re.compile(
     r"(?: needed)?|hold off on shipping)\b",
     re.IGNORECASE,
 )
+# "4 chairs for the patio" is an order for 4 chairs. "For the lowest price" is a condition.
+PURPOSE = re.compile(
+    r"(\d+(?: [a-z]+){1,3}) for (?:the|our|my|an?)((?: (?!and\b|then\b)[a-z']+){1,3})"
+    r"(?=[.,!?]| and | then |$)"
+)
+TERMS = f"price discount {RISKS}"
+OF_GOODS = re.compile(r"(?i)\b(?:price|cost|stock|how m|sku|product|code (?:for|of)|inventory)")
 IN_STOCK = re.compile(r"\bhow many\b|\bon hand\b|\b(?:do (?:we|you) have|got) any\b", re.I)
 PRICED = re.compile(r"\b(?:sell|sells|go|goes|going|retail) for\b|\b(?:pay|set \w+ back)\b", re.I)
 
@@ -44,7 +54,8 @@ PRICED = re.compile(r"\b(?:sell|sells|go|goes|going|retail) for\b|\b(?:pay|set \
 def orders(task: Task) -> Outcome:
     text = re.sub(r"\b(the|each|just|for|of) one\b|\bone(?= (?:cost|unit))", r"\1", task.text)
     text = re.sub(r"\border desk\b|\bin order to\b", "", NO_SHIPPING.sub("", in_digits(text)))
-    text = re.sub(r"(?<=\d) ?[x×](?= )", "", text)
+    text = re.sub(r"(?<=\d) ?[x×](?= )|(?<= )[x×] ?(?=\d)", "", text)
+    text = PURPOSE.sub(lambda said: said[0] if words.mentions(said[2], TERMS) else said[1], text)
     counts = [*dict.fromkeys(int(n) for n in re.findall(r"(?<![\w-])\d+\b", text))]
     given = words.CODE.search(text)
     name = _product(replace(task, text=words.CODE.sub("", text)), is_needed=not given)
@@ -60,13 +71,24 @@ def orders(task: Task) -> Outcome:
         return None
     if name is None or bool(given) == bool(name) or len(counts) > (buys or counts == [1]):
         return None
-    if NAMES_AN_ORDER.search(text) or (not buys and OTHER_AMOUNT.search(text)):
+    if not buys and has_own_tool(task):  # "ACME stock price" names no product
+        return None
+    if (
+        words.FILE.search(text)
+        or NAMES_AN_ORDER.search(text)
+        or (not buys and OTHER_AMOUNT.search(text))
+    ):
         return None
     is_one = re.search(rf"\ban? (?:single |new )?{re.escape(name)}(?<![^s]s)", text)
     if buys and not counts and not is_one:  # "a few lamps" is not one lamp
         return None
 
-    code = given[0] if given else (yield from _code(name))
+    try:
+        code = given[0] if given else (yield from _code(name))
+    except Impossible as failure:
+        if buys or OF_GOODS.search(text) or is_refusal(failure):
+            raise
+        raise Unread(f"I took '{name}' for a product. {failure}") from failure
     item = {"code": code}
     stock = Use("check the stock", item, f"I should check the stock of {code}.", "50 in stock.")
     price = Use("get a price", item, f"I need the price of {code}.", "It costs 20 crowns.")

@@ -11,20 +11,20 @@ class Relation:
     label: str
     of: str  # the kind of thing that has it
     gives: str
-    asked: re.Pattern[str]
-    stated: re.Pattern[str]
+    asked: str  # a regex, as is `stated`. Each is compiled when first needed, as that is slow.
+    stated: str
     keyword: str  # what to look up when the opening of a page does not say
     guess: str  # a plausible sentence, for when the model does not look
 
     def find(self, text: str) -> str | None:
-        match = self.stated.search(text)
+        match = re.search(self.stated, text)
         return next(filter(None, match.groups())) if match else None
 
 
 def _relation(kinds: str, asked: str, stated: str, keyword: str, guess: str) -> Relation:
     label, of, gives = kinds.split(", ")
-    cue = re.compile(rf"\b(?:{asked})\b", re.IGNORECASE)
-    fact = re.compile(stated.replace("NAME", f"(?:the )?({NAME})"))
+    cue = rf"(?i)\b(?:{asked})\b"
+    fact = stated.replace("NAME", f"(?:the )?({NAME})")
     return Relation(label, of, gives, cue, fact, keyword, guess)
 
 
@@ -32,7 +32,8 @@ STARTED = (
     r"(?:founded|found(?! out)|founding|foundation|establish\w*"
     r"|start(?!(?:ing)? (?:from|with|at|by \w+ing)\b)\w*|set up|formed|created"
     r"|began|begin|open(?:ed|s)?|launched|incorporated|dates? (?:from|back)"
-    r"|into (?:being|existence)|existed|been in business|(?:go|goes|dates) back|inception"
+    r"|into (?:being|existence)|existed|exists(?= _.*_when)|been in business|(?:go|goes"
+    r"|dates) back|inception"
     r"|establishment|creation|formation|(?:got|get) (?:going|off the ground)|came? about"
     r"|set _ up|been around(?!.* longe)|kicked off)"
 )
@@ -46,6 +47,7 @@ LEADS = (
     r"|oversees?|steers?|in charge|(?:at the )?helms?|at the top|calls the shots)"
 )
 FIRM = r"(?:firm|company|business|employer|outfit|organi[sz]ation)"
+MAKES = r"(?:mak|produc|manufactur)(?:es?|ing)"
 WORKS_AT = r"(?:works|worked) (?:at|for) NAME"
 
 # A question is searched for these in order, and each takes its words out, so "who founded"
@@ -53,16 +55,18 @@ WORKS_AT = r"(?:works|worked) (?:at|for) NAME"
 RELATIONS = (
     _relation(
         "firm led, member, firm",
-        rf"(?:does|is) _ (?:the )?(?:{LEADS}|{LEADER})(?= of\W*$| up\W*$|\W*$| based| and\b)"
+        rf"(?:does|is) (?:_|s?he) (?:the )?(?:{LEADS}|{LEADER})(?= of\W*$| up\W*$|\W*$"
+        r"| based| and\b)"
         rf"|{LEADS} by _|(?<!of )_ (?:is (?:the )?)?(?:{LEADS}|{LEADER})(?: of)?(?= wh(?:ich|at)\b)"
-        rf"|{FIRM} (?:that |which )?_ {LEADS}|has _ as (?:its )?{LEADER}",
+        rf"|{FIRM} (?:that |which )?_ {LEADS}|has _ as (?:its )?{LEADER}"
+        rf"|(?:(?<=which )|(?<=what )){FIRM} (?:leads|heads|runs|is (?:leading|running)) _(?=\W*$)",
         WORKS_AT,
         "works",
         "They work at Acme Corporation.",
     ),
     _relation(
         "firm founded, member, firm",
-        rf"did _ (?:found|start|establish|set up|create|launch)"
+        rf"did (?:_|s?he) (?:found|start|establish|set up|create|launch)"
         rf"(?!.*_when)|{STARTED} by _|_ (?:founded|started|established|set up)(?= wh(?:ich|at)\b)"
         rf"|{FIRM} (?:that |which )?_ (?:founded|started|established|set up)"
         r"|(?:is|was) _ the founder(?= of\W*$)",
@@ -72,7 +76,7 @@ RELATIONS = (
     ),
     _relation(
         "firm, member, firm",
-        rf"(?:does|did) _ work|employs _|employer of _|_.s {FIRM}|(?:where|that) _ works",
+        rf"(?:does|did) (?:_|s?he) work|employs _|employer of _|_.s {FIRM}|(?:where|that) _ works",
         rf"{WORKS_AT}|made by NAME",
         "works",
         "They work at Acme Corporation.",
@@ -82,7 +86,7 @@ RELATIONS = (
         r"(?:co-?)?founders?|(?:behind|credited with|responsible for)(?: the)? (?:founding"
         r"|starting)|(?:who|whoever"
         r"|(?:person|man|woman|individual)(?: that)?) (?:was it that )?"
-        rf"(?:originally |first |actually )?{STARTED}"
+        rf"(?:ha[sd] |did )?(?:originally |first |actually )?{STARTED}"
         rf"|{STARTED} by|by whom was _ {STARTED}",
         r"(?:[Ff]ounded|established|started)(?: in \d+)? by NAME|founder (?:is|was) NAME",
         "founded",
@@ -126,6 +130,9 @@ RELATIONS = (
         r"|(?:what|product|thing)(?: that)? _ (?:makes|produces|manufactures|sells|builds)"
         r"|_ (?:\w+ly )?(?:makes|produces|manufactures|sells)(?= wh|\W*$)|comes out of _"
         r"|(?:made|produced|manufactured|sold) by _|products? (?:is|are) _ known for"
+        rf"|(?:(?<=which )|(?<=what ))products? (?:is )?{MAKES}(?: the {FIRM})? _"
+        rf"|_ is {MAKES}(?= wh)"
+        rf"|what (?:is )?{MAKES} the {FIRM} _|is _ {MAKES}"
         r"|(?<=_.s )(?:main )?product|product (?:of|from) _",
         r"(?:makes|produces|manufactures) NAME",
         "makes",
@@ -135,7 +142,7 @@ RELATIONS = (
         "maker, product, firm",
         r"makes?|makers?|made|making|manufactur\w+|produc(?:e|es|ed|er|ing)|builds?|built"
         r"|builder|sells?|sold|suppl(?:y|ies|ier)|behind|responsible for"
-        r"|(?:puts?|turns?|churns?) out|vendor|creator|(?<=_ )from",
+        r"|(?:puts?|turns?|churns?) out|vendor|creator|product of(?= wh)|(?<=_ )from",
         r"(?:made|produced|manufactured|built|sold) by NAME|(?:product of|maker is) NAME",
         "made",
         "It is made by Acme Corporation.",
@@ -172,7 +179,7 @@ RELATIONS = (
     ),
     _relation(
         "population, town, number",
-        r"populations?|populous|inhabitants|residents|populated|citizens|townsfolk"
+        r"populations?|pop|populous|inhabitants|residents|populated|citizens|townsfolk"
         r"|(?:people|folks) (?:who |are )?(?:live|reside|living|there in|in(?= _| the town))",
         r"population (?:of|is) (\d+(?:,\d+)*)|(\d[\d,]*) (?:inhabitants|residents)",
         "population",

@@ -1,18 +1,21 @@
 """Turn arithmetic in words into arithmetic in symbols."""
 
 import re
+from collections.abc import Iterable
 
 from reactkit.toy import words
 from reactkit.toy.numerals import in_digits
 
 N = r"(-?[$€£]?\d+(?:\.\d+)?(?![\d.]\d|\d)|(?:sqrt|abs)?\((?:[^()]|\([^()]*\))*\))"
-PERCENT = r" ?(?:%|percent|per cent)"
+PERCENT = r" ?(?:%|percents?|per cent|pct)"
 PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 # Each is tried in this order, so the phrases that bind tightest come first.
 PHRASES = [
-    (re.compile(pattern.replace("N", N)), symbols)
+    (pattern.replace("N", N), symbols)
     for pattern, symbols in (
         (r"\bthe (?:number )?(?=[\d(])", ""),
+        (r"\bthe numbers (?=\d)", ""),
+        (r"\bfrom N,? (subtract|take away) N", r"\2 \3 from \1"),
         (r"\bnegative (?=\d)", "-"),
         (r"(?:how many times )?(?:does|can|will) N (?:go|fit) into N", r"\2 / \1"),
         (r"N (?:times|multiplied by) itself|multiply N by itself", r"\1\2 ** 2"),
@@ -39,15 +42,17 @@ PHRASES = [
         (r"(?:remainder (?:of|when|if)|left over when) N (?:is )?divided by N", r"\1 % \2"),
         (r"(?:remainder|left over) (?:when|if|after) (?:you |i |we )?divid\w+ N by N", r"\1 % \2"),
         (
-            r"(?:(?:sum|total)(?: of| up)?|\badd(?:ing)?(?: up| together)?) N (?:and|to|with"
+            r"(?:(?:sum|total|addition)(?: of| up)?|\badd(?:ing)?(?: up"
+            r"| together)?) N (?:and|to|with"
             r"|onto) N",
             r"(\1 + \2)",
         ),
         (
-            r"(?:product of|multiply(?:ing)?|(?<![\d)] )times) N (?:and|by|with|times) N",
+            r"(?:(?:product|multiplication) of|multiply(?:ing)?"
+            r"|(?<![\d)] )times) N (?:and|by|with|times) N",
             r"(\1 * \2)",
         ),
-        (r"(?:quotient of|divid(?:e|ing)) N (?:and|by) N", r"(\1 / \2)"),
+        (r"(?:(?:quotient|division) of|divid(?:e|ing)) N (?:and|by) N", r"(\1 / \2)"),
         (
             r"(?:(?:split|share|divide) N|N (?:split|shared|divided)) (?:evenly |equally )?"
             r"(?:(?:by|between|among|amongst|into|across) )?N"
@@ -73,22 +78,28 @@ PHRASES = [
         ),
     )
 ]
-SIGNS = [
-    (re.compile(pattern), symbol)
-    for pattern, symbol in (
-        (r"\b(?:plus|added to)\b|(?<=\) and )(?:then )?adding", "+"),
-        (r"(?<=\) and )(?:then )?(?:subtracting|taking away)", "-"),
-        (r"\b(?:minus|less|take away)\b|−", "-"),
-        (
-            r"\b(?:times|multiplied (?:by|with)|(?:lots|groups|sets) of)\b|×|(?<=[\d ])x(?= ?\d)",
-            "*",
-        ),
-        (r"\b(?:divided by|over)\b(?= [\d(])|÷", "/"),
-        (r"\bmod(?:ulo)?\b", "%"),
-        (r"(?<=\))(?:,? and|,) (?=[-+*/] )", " "),  # "multiply 6 by 7 and take away 2"
-        (r"(\d[-+*/\d. ]+\d), (?:all )?(?=[-+*/] )", r"(\1) "),  # "3 plus 4, times 5"
-    )
-]
+# The phrases are slow to compile and to try, and most tasks hold none. Each holds one of these.
+MAY_HOLD_A_PHRASE = re.compile(
+    r"[²³√]|\b(?:the [\d(]|the number|negative|into|times|multipl|add|sum|combined|make"
+    r"|[di][en]crease"
+    r"|raise|reduce|lower|cut|than|sq|factorial|cube|power|per|pct|tip|tax|of|remainder|left|total"
+    r"|divi|split|share|subtract|tak|deduct|knock|remove|between|doubl|twice|tr[ie]|thrice|halv)"
+    r"|\d(?:st|nd|rd|th)"
+)
+SIGNS = (
+    (r"\b(?:plus|added to)\b|(?<=\) and )(?:then )?adding", "+"),
+    (r"(?<=\) and )(?:then )?(?:subtracting|taking away)", "-"),
+    (r"\b(?:minus|less|take away)\b|−", "-"),
+    (
+        r"\b(?:times|multipl(?:y|ied) (?:by|with|to)(?= [\d(])|(?:lots|groups|sets) of)\b"
+        r"|×|(?<=[\d ])x(?= ?\d)",
+        "*",
+    ),
+    (r"\b(?:divided? (?:by|with)|over)\b(?= [\d(])|÷", "/"),
+    (r"\bmod(?:ulo)?\b", "%"),
+    (r"(?<=\))(?:,? and|,) (?=[-+*/] )", " "),  # "multiply 6 by 7 and take away 2"
+    (r"(\d[-+*/\d. ]+\d), (?:all )?(?=[-+*/] )", r"(\1) "),  # "3 plus 4, times 5"
+)
 SERIES = re.compile(
     r"\b(add|sum|total|multiply|product|average|mean)(?: of| up"
     r"| together)?(?: these(?: numbers)?)?:? "
@@ -96,8 +107,9 @@ SERIES = re.compile(
 )
 IT = re.compile(
     r"\b(?:it|that(?: number| figure)?|this|what(?:ever)? you get"
-    r"|what(?:'s| is) left(?= (?:by|to|from))"
-    r"|(?:the|that|your) (?:result|answer|total|outcome|sum|product|number)(?! of| \d))\b"
+    r"|what(?:(?:'s| is) left| remains)(?= (?:by|to|from))"
+    r"|(?:the|that|your) (?:result|answer|total|outcome|sum|product|quotient|difference|number)"
+    r"(?! of| between| \d))\b"
 )
 OPERATOR_WORDS = "plus|minus|times|divided by|multiplied by"
 # "If you have 144 and divide it by 12": the only number so far is what "it" means.
@@ -110,7 +122,8 @@ GOES_ON = (
     (r"\b(?:add(?: on)?|plus) (?:another )?([\d.]+?)(?: more| on(?: top)?)?\W*$", r"add \1 to {}"),
     (r"\b(?:subtract|minus|deduct|(?:take|knock) (?:away|off)) ([\d.]+?)\W*$", r"take \1 from {}"),
     (r"\b(?:take|knock) ([\d.]+) (?:away|off)\W*$", r"take \1 from {}"),
-    (r"\b(multiply|divide|times) by", r"\1 {} by"),
+    (r"\b(multiply|divide|times) (?:by|with|for)", r"\1 {} by"),
+    (r"^([-+*/x×]) ?([\d.]+)$", r"{} \1 \2"),
     (r"(square root)\W*$", r"\1 of {}"),
 )
 
@@ -132,9 +145,18 @@ def in_symbols(text: str, earlier: str = "") -> str:
         text = IT.sub(last, text)
         for short, whole in GOES_ON:
             text = re.sub(short, whole.format(last), text)
+    if not re.search(r"\d|\bpi\b", text):
+        return text
     text = SERIES.sub(_series, text)
-    for pattern, symbols in [*PHRASES, *PHRASES, *SIGNS]:  # twice, for "half of the sum of"
-        text = pattern.sub(symbols, text)
+    if MAY_HOLD_A_PHRASE.search(text):
+        once = _replaced(text, PHRASES)
+        text = once if once == text else _replaced(once, PHRASES)  # "half of the sum of"
+    return _replaced(text, SIGNS)
+
+
+def _replaced(text: str, table: Iterable[tuple[str, str]]) -> str:
+    for pattern, symbols in table:
+        text = re.sub(pattern, symbols, text)
     return text
 
 

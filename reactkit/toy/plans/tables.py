@@ -11,7 +11,7 @@ from reactkit.toy.prompt import ToolSpec
 
 TABLE = re.compile(r"(\w+)`? ?\((\w+(?: \w+)*(?:, ?\w+(?: \w+)*)+)\)")
 TAKES_SQL = re.compile(r"sql|select|query|database|\bdb\b|table|schema", re.IGNORECASE)
-COUNT = re.compile(r"\b(?:how many|count|number of)\b", re.IGNORECASE)
+COUNT = re.compile(r"\b(?:how many|count|number of)\b|# of\b", re.IGNORECASE)
 # A question may point to a column without naming it.
 HINTS = {
     r"\bhow much\b(?!.*\bweigh)": "price",
@@ -41,10 +41,15 @@ def tables(task: Task) -> Outcome:
                 return f"The number of {table.name} is {count}."
             if cells := _cells(task, table):
                 row, columns = cells
+                said = f"{task.before} {task.text}"
+                has_article = re.search(rf"(?i)\b(?:the|an?) {re.escape(row)}", said)
+                called = f"the {row}" if has_article else row
                 told = []
                 for column in columns:
                     value = yield from _cell(tool, table, column, row)
-                    told.append(f"The {column} of {row} is {value}.")
+                    if not value:
+                        raise Impossible(f"I found no {column} for {called}.")
+                    told.append(f"The {column} of {called} is {value}.")
                 return " ".join(told)
     return None
 
@@ -108,7 +113,7 @@ def _cell(tool: ToolSpec, table: Table, column: str, row: str) -> Steps[str]:
     for condition in (f"{table.label} = '{name}'", any_form):
         if value := (yield from _ask(tool, table, f"{select} {condition}")):
             return value
-    raise Impossible(f"I found no {column} of {row}.")
+    return ""
 
 
 def _ask(tool: ToolSpec, table: Table, sql: str) -> Steps[str]:

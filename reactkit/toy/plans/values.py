@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from reactkit.toy import words
+from reactkit.toy.english.roles import ARGUMENTS
 from reactkit.toy.english.topics import ONE_STEP
 from reactkit.toy.filling import is_numeric, kind, needed, parameters
 from reactkit.toy.numerals import in_digits
@@ -12,9 +13,11 @@ from reactkit.toy.prompt import ToolSpec
 
 VAGUE = words.stems("check read list write value key page search guest wait status")
 COUNTS = re.compile(r"num|_no$|count$|amount|quantity")  # names that stand in for a missing type
-ADDRESS = re.compile(r"\S+@\S+\w|https?://\S+\w|\d{4}-\d\d-\d\d")
+ADDRESS = re.compile(r"\S+@\S+\w|https?://\S+\w|\d{4}-\d\d-\d\d|\b\d\d?:\d\d(?: ?[ap]m\b)?")
 EXAMPLES = re.compile(r"(?:\b(?:such as|like|for (?:example|instance))\b|\be\.g\.)[^.)]*")
-INTRODUCES = "in for of at to into from about does is word text string term name named called by"
+INTRODUCES = """
+in for of at to into from about does is has word text string term name named called by put pop add
+"""
 TARGETS = "to target destination dest dst language lang"
 
 
@@ -39,6 +42,10 @@ def arguments_for(tool: ToolSpec, text: str) -> dict[str, Any] | None:
         near = [s for s in strings if re.search(rf"\b(?:to|into|in) {re.escape(s)}", text)]
         if near and words.among(name, TARGETS):
             arguments[name] = strings.pop(strings.index(near[-1]))
+    for name in texts if len(texts) > 1 else ():
+        quotes = [s for s in strings if s in words.quoted(text)]
+        if len(quotes) == 1 and name not in arguments and words.among(name, ARGUMENTS["text"]):
+            arguments[name] = strings.pop(strings.index(quotes[0]))
     for name, schema in schemas.items():
         if name in arguments:
             continue
@@ -65,7 +72,20 @@ def arguments_for(tool: ToolSpec, text: str) -> dict[str, Any] | None:
 @lru_cache(maxsize=4096)
 def about(tool: ToolSpec) -> str:
     """The tool's own words. Its examples are values, so they are left out."""
-    return f"{tool.name} {EXAMPLES.sub('', tool.description)} {' '.join(parameters(tool))}"
+    return f"{tool.name} {EXAMPLES.sub('', described(tool))} {' '.join(parameters(tool))}"
+
+
+@lru_cache(maxsize=4096)
+def described(tool: ToolSpec) -> str:
+    """The description, with "e-mail" as one word too."""
+    joined = re.findall(r"\b([A-Za-z]{1,2})-([a-z]+)", tool.description)
+    return " ".join([tool.description, *map("".join, joined)])
+
+
+@lru_cache(maxsize=8192)
+def senses(text: str) -> frozenset[str]:
+    """The text's words, and those of their meanings that tell tools apart."""
+    return words.stems(text) | (words.meanings(text) - VAGUE)
 
 
 def shares(word: str, text: str) -> bool:
@@ -93,7 +113,7 @@ def _may_take(tool: ToolSpec, number: str, text: str) -> bool:
 
 def _strings(tool: ToolSpec, text: str, wanted: int) -> tuple[list[str], str]:
     """The text values, in order, and the text without those that could hold a number."""
-    known = f"{about(tool)} {ONE_STEP}"
+    known = f"{about(tool)} {ONE_STEP} put pop"
     strings = words.quoted(text)
     rest = words.QUOTED.sub(" ", text)
     opening, _, listed = text.partition(": ")
@@ -115,7 +135,8 @@ def _strings(tool: ToolSpec, text: str, wanted: int) -> tuple[list[str], str]:
     if len(strings) + len(names) < wanted:
         unnamed = " ".join([known, *names])
         plain = words.runs(rest, lambda w: bool(words.strays(w, unnamed)) and not shares(w, known))
-        plain = [run for run in plain if _is_introduced(run, rest, tool)]
+        is_terse = words.content(rest) == rest.strip("?.").split() and rest.count(" ") < 4
+        plain = [run for run in plain if is_terse or _is_introduced(run, rest, tool)]
         plain = re.findall(r"(?i:translate) ([a-z ]+) (?:into|to) [A-Z]", rest) or plain
         names += plain if len(strings) + len(names) + len(plain) <= wanted else []
     return strings + sorted(names, key=rest.find), rest
@@ -123,7 +144,9 @@ def _strings(tool: ToolSpec, text: str, wanted: int) -> tuple[list[str], str]:
 
 def _opens_an_order(name: str, text: str, tool: ToolSpec) -> bool:
     """Is this a verb, with a capital only because it stands first?"""
-    opens = re.search(rf"(?:^|[.?!] ){re.escape(name)}\b( (?:the|an?|me|up|out|my)\b)?", text)
+    opens = re.search(
+        rf"(?:^|[.?!] ){re.escape(name)}\b( (?:the|an?|me|up|out|my|on|off)\b)?", text
+    )
     return bool(opens and " " not in name and (opens[1] or shares(name, about(tool))))
 
 
