@@ -8,8 +8,10 @@ import pytest
 
 from tests.delivery.routes import ROOT, copy_project, run
 
-# Only the grader's fast kernels and its sandbox are for Linux. `progress` uses neither.
-LEARNERS_CODE = [path for path in ROOT.glob("reactkit/**/*.py") if "grading" not in path.parts]
+# The grader's fast kernels and the sandbox use them, each on Linux only.
+LEARNERS_CODE = [
+    path for path in ROOT.glob("reactkit/**/*.py") if not {"grading", "sandbox"} & {*path.parts}
+]
 UNIX_ONLY = re.compile(r"\bos\.fork|^\s*(import|from) (signal|fcntl|resource|pty|pwd)\b", re.M)
 
 
