@@ -16,6 +16,7 @@ from reactkit.toy.repair import is_refusal
 from reactkit.toy.replay import as_answer, as_uses
 
 MAX_TASK_CHARS = 2_000
+MAX_JOINS = 4  # clauses that mean nothing alone, before a reading is given up
 MUSING = re.compile(r"\W*(?:should (?:I|we)|how (?:do|can|would) (?:I|we)|did)\b", re.IGNORECASE)
 ANY_RESULT = "1"  # stands in for a result that is not known yet
 
@@ -69,14 +70,15 @@ def _assign_clauses(
             before = ". ".join(done.text for done, _ in earlier)
             clause = replace(clause, before=before, result=ANY_RESULT)
         plan = _plan_for(clause, plans)
-        if not plan and may_guess:
-            clause = replace(clause, idle=harmless(clause.text))
+        if not plan and may_guess and (idle := harmless(clause.text)):
+            clause = replace(clause, idle=idle)
             plan = _plan_for(clause, plans)
         return [*earlier, (clause, plan)] if plan else []
 
     known: Assigned = []
     last = 0  # where the last known clause begins
     unread = None  # and where the text that no plan knows yet does
+    joins = 0
     for begin, end in reading.clauses:
         first = begin if unread is None else unread
         if begin - first > MAX_LOOSE_CHARS or (known and end - last > 2 * MAX_LOOSE_CHARS):
@@ -89,6 +91,8 @@ def _assign_clauses(
             known, unread = more, None
         elif not _is_aside(replace(task, text=reading.text[first:end])):
             unread = first
+            if (joins := joins + 1) > MAX_JOINS:
+                break
     is_sure = len(known) > 1 and _doubt(known) < 2
     is_enough = unread is None and (is_sure or len(reading.clauses) == 1)
     whole = [] if is_enough else assign(0, len(reading.text), [])

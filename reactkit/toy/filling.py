@@ -107,7 +107,8 @@ def _cast(value: Any, wanted: str) -> Any:
 
 
 def _types(schema: Mapping[str, Any]) -> list[str]:
-    found = [option.get("type", "") for option in schema.get("anyOf", [schema])]
+    options = schema["anyOf"] if isinstance(schema.get("anyOf"), list) else [schema]
+    found = [option.get("type", "") for option in options if isinstance(option, Mapping)]
     return [name for names in found for name in (names if isinstance(names, list) else [names])]
 
 

@@ -8,9 +8,7 @@ TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 VALUES = {word: n for n, word in enumerate(SMALL.split())}
 VALUES |= {word: 20 + 10 * n for n, word in enumerate(TENS.split())}
 SPELLED = re.compile(rf"\b(?:({'|'.join(TENS.split())})[ -])?({'|'.join(VALUES)})\b", re.I | re.A)
-NUMBER_WORD = re.compile(
-    rf"(?i)\b(?:{'|'.join(VALUES)}|dozen|couple|pair|hundred|thousand|million)|\d,\d"
-)
+IN_LARGER = r"dozen|couple|pair|hundred|thousand|million|\d,\d"
 LARGER = (
     (r"(?<=\d),(?=\d{3}\b)", ""),
     (r"\bhalf a dozen\b", "6"),
@@ -26,7 +24,7 @@ LARGER = (
 
 def in_digits(text: str) -> str:
     """The same text, with 24 for "twenty-four" or "two dozen"."""
-    if not NUMBER_WORD.search(text):
+    if not (SPELLED.search(text) or re.search(IN_LARGER, text)):
         return text
     text = SPELLED.sub(lambda match: str(sum(VALUES[w.lower()] for w in match.groups() if w)), text)
     for pattern, digits in LARGER:

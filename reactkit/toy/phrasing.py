@@ -61,6 +61,7 @@ ERRAND = re.compile(
     r"|travel|fly|drive|catch|reach|contact|pack|plan|settle|win|finish)\b(?! (?:through|over))",
     re.IGNORECASE,
 )
+EXCLAIMED = re.compile(r"[a-z]+(?: (?!it|them|th[ae])[a-z]+)?[.!]")  # "poor thing." after a remark
 FULL_PAUSE = re.compile(rf"(?:{STOP}|[,:](?= )| [-–]+(?= )| ?—)\s*")
 WORD_IN_PLACE = re.compile(r"(?=((?<!\w)\w+|[.?!:,])[)%]? ([A-Za-z]+)\b ?(\w*))")
 BEFORE_A_NOUN = re.compile(
@@ -116,6 +117,7 @@ def readings(text: str) -> tuple[Reading, ...]:
     return tuple(dict.fromkeys(found))
 
 
+@lru_cache(maxsize=256)
 def harmless(text: str) -> str:
     """The words that could be passed over if unknown: no noun, no order, nothing after a number."""
     found = []
@@ -204,18 +206,19 @@ def _clauses(text: str) -> Iterator[tuple[int, int]]:
     return ((a, b) for a, b in zip(cuts[::2], cuts[1::2], strict=True) if text[a:b].strip())
 
 
-def _parts(text: str) -> list[Part]:
+@lru_cache(maxsize=64)
+def _parts(text: str) -> tuple[Part, ...]:
     """The text cut at its pauses. If nothing in it asks for anything, nothing is a remark."""
     masked = words.unquoted(text)
     cuts = sorted({0, *(pause.end() for pause in PAUSE.finditer(masked)), len(text)})
     parts: list[Part] = []
     for start, end in pairwise(cuts):
-        before = masked[:start].rstrip()
+        before = masked[parts[-1].start if parts else 0 : start].rstrip()
         follows = parts[-1] if parts and not before.endswith((".", "?", "!", ";")) else None
         is_object = follows and not follows.is_remark and before.endswith(":")
         said = masked[start:end].strip()
         parts.append(Part(start, end, not is_object and _is_remark(said, follows)))
-    return parts if not all(part.is_remark for part in parts) else [Part(0, len(text), False)]
+    return (Part(0, len(text), False),) if all(p.is_remark for p in parts) else tuple(parts)
 
 
 def _is_remark(said: str, follows: Part | None) -> bool:
@@ -244,6 +247,8 @@ def _is_remark(said: str, follows: Part | None) -> bool:
     if is_heading and not re.search(r"^in\b|\b(?:it|this|these|them)\b|\d", rest, re.IGNORECASE):
         return True
     goes_on = follows and re.match(r"(?:is|are|was|has|\w+(?:ed|[^s]s))\b", rest)
+    if follows and EXCLAIMED.fullmatch(rest) and not words.among(rest, f"{CHANGING} {COMMANDS}"):
+        return True
     is_named = NAMED.match(rest) and first not in words.FILLERS
     return bool(first in STATEMENT.split() or OPENER.match(rest) or goes_on or is_named)
 

@@ -46,13 +46,19 @@ FILLERS = frozenset(FILLER.split())
 @lru_cache(maxsize=4096)
 def meanings(text: str) -> frozenset[str]:
     """The stems of a text's words, and the meaning of each."""
-    stems = {stem(word) for word in WORD.findall(text)}
-    stems |= {stem(word[:-2]) for word in stems if _DOER.fullmatch(word)}
-    return frozenset(stems.union(*(_MEANINGS.get(word, ()) for word in stems)))
+    return frozenset[str]().union(*map(_meanings_of, stems(text)))
+
+
+@lru_cache(maxsize=4096)
+def _meanings_of(word: str) -> frozenset[str]:
+    own = [word, stem(word[:-2])] if _DOER.fullmatch(word) else [word]
+    return frozenset(own).union(*(_MEANINGS.get(each, ()) for each in own))
 
 
 @lru_cache(maxsize=4096)
 def stems(text: str) -> frozenset[str]:
+    if "\n" in text:  # a word list with a task's own words added has its lines in the cache
+        return frozenset[str]().union(*map(stems, text.split("\n")))
     return frozenset(map(stem, WORD.findall(text)))
 
 

@@ -65,8 +65,8 @@ book: reserve reservation assign register put
 guest: name customer visitor person occupant who stay client occupy occupying resident lady
   gentleman lodger patron traveller traveler tenant man woman folks people couple guy
 kitchen: chef cook menu restaurant catering
-dish: food meal dinner supper lunch breakfast eat hungry serve dine cuisine feed starving peckish
-  famished bite snack
+dish: hunger food meal dinner supper lunch breakfast eat hungry serve dine cuisine feed starving
+  peckish famished bite snack
 diet: dietary restriction requirement preference
 order: buy purchase place request
 status: progress state track poll ready stage update
@@ -122,7 +122,7 @@ age: old
 track: where whereabouts location locate arrive
 sender: sent
 colour: color
-salary: receive make earn pay paid wage
+salary: gain receive make earn pay paid wage
 tip: gratuity
 timer: countdown
 currency: money
@@ -169,6 +169,7 @@ one (?:more|last|quick) (?:thing|question)
 (?:and |but )?(?:don.t|do not) (?:guess|make (?:it|anything) up)|no guessing|rather than guessing
 (?:in|off the top of) my head|on my behalf|for the rest of (?:this|the|our) \w+|at some point
 at your (?:earliest )?convenience|much (?:appreciated|obliged)|(?:kind|best) regards
+(?:don.t|do not) forget to|(?:be|make) sure to|(?<= )at the mo
 i\.e\.|that is to say|in other words|one (?:by one|at a time|after (?:the other|another))
 or not(?=\W*$)
 (?<=\w )please(?= (?:the|an?|my|one|that|this|until|all|\d+)\b)
@@ -180,7 +181,7 @@ according to (?:the|our|your) (?:\w+ )?(?:table|database|records|encyclopa?edia|
 STATEMENT = """
 i we my our he she they it this these those there the a an his her their someone somebody everyone
 one another some that just sorry apologies thanks thank hi hello hey good great for because since so
-as cheers im
+as cheers im several most
 """
 # A statement with one of these asks for something after all.
 WISHES = "need needs want wants like wish require should must please wondering wonder curious"

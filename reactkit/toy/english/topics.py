@@ -18,8 +18,8 @@ state remain many stand system record hand unit sort arrange organise use grabs 
 deal story offer let rent sit lie belong hold held allocate allocated door identity put nobody empty
 pick choose choice lowest secure place block set enter add log sign walk lobby somewhere matter
 behalf provided assuming long turn bed anywhere whatever rundown overview option current house got
-friend colleague client mister madam pop stick stay snag nab bag lock pencil slot accommodate settle
-install create fix line spot double sell find happen
+friend colleague client mo mister madam pop stick stay snag nab bag lock pencil slot accommodate
+settle install create fix line spot double sell find happen
 """
 
 DINING = f"""{DESK}
@@ -69,14 +69,14 @@ total large big product current through lie sit stand live work day top original
 brand today fact history exist enterprise venture individual guy figure site village settlement bank
 flow run pass cross past beside near nearby next track trace job role position post hold serve act
 title main local itself list record say pin gadget device item thing known door trivia quiz original
-operate operation reference source follow chain start overall have has true y n
+operate operation reference source follow chain start overall have has true yes y n
 """
 
 COMPARING = """
-same share compare elder eldest earlier earliest older oldest later latest newer younger recently
-recent more most larger bigger greater higher fewer smaller less lower before between longer around
-versus vs comparison pair common different differ longest largest biggest smallest newest youngest
-fewest highest lowest ahead prior predate sooner senior further term going win
+ancient same share compare elder eldest earlier earliest older oldest later latest newer younger
+recently recent more most larger bigger greater higher fewer smaller less lower before between
+longer around versus vs comparison pair common different differ longest largest biggest smallest
+newest youngest fewest highest lowest ahead prior predate sooner senior further term going win
 """
 
 ORDERS = """
@@ -101,21 +101,21 @@ properly kept there went right landed took
 """
 
 LEDGER = """
-totalled totalling add sum total tally ledger page list amount crown whole entire read check grand
-much calculate work together altogether overall sheet entry figure number value book account
-accounts combined combine tot count complete full final last start finish end beginning cover money
-balance come single individual running keep walk flip leaf step turn time worth record recorded line
-big accumulate aggregate make reach result bottom written contain hold run front many
+cumulative totalled totalling add sum total tally ledger page list amount crown whole entire read
+check grand much calculate work together altogether overall sheet entry figure number value book
+account accounts combined combine tot count complete full final last start finish end beginning
+cover money balance come single individual running keep walk flip leaf step turn time worth record
+recorded line big accumulate aggregate make reach result bottom written contain hold run front many
 """
 
 FAILING_TESTS = """
-apply correction unhappy introduce mistake defect regression implementation logic fix repair mend
-make failing fail failure break broken build red green pass test pytest suite bug code project repo
-repository folder change edit list check run work until debug sort resolve solve why cause problem
-error patch wrong unit directory dir package module source track hunt whole entire every turn keep
-succeed clean clear rid issue culprit fault faulty buggy rerun ci happy necessary live under squash
-diagnose address deal care state function underlying several few couple bunch remaining ones stop
-codebase app program workspace file summary summarise explain
+amend apply correction unhappy introduce mistake defect regression implementation logic fix repair
+mend make failing fail failure break broken build red green pass test pytest suite bug code project
+repo repository folder change edit list check run work until debug sort resolve solve why cause
+problem error patch wrong unit directory dir package module source track hunt whole entire every
+turn keep succeed clean clear rid issue culprit fault faulty buggy rerun ci happy necessary live
+under squash diagnose address deal care state function underlying several few couple bunch remaining
+ones stop codebase app program workspace file summary summarise explain
 """
 
 ONE_STEP = """
@@ -132,11 +132,11 @@ outcome make double went worked stuck name amount figure grand final end
 """
 
 TABLES = """
-catalogue collection inventory library query select fetch item line stock total lookup check read
-many much count number row record entry table database db sql list listed value different distinct
-altogether overall exist hold contain current store shop carry sell kind type left hand unit piece
-copy figure run go stand work live belong old pay single column field say system called named
-recorded registered stored track keep big long according
+people staff money catalogue collection inventory library query select fetch item line stock total
+lookup check read many much count number row record entry table database db sql list listed value
+different distinct altogether overall exist hold contain current store shop carry sell kind type
+left hand unit piece copy figure run go stand work live belong old pay single column field say
+system called named recorded registered stored track keep big long according
 """
 
 # Words in a tool's name that a request need not repeat.

@@ -13,13 +13,13 @@ from reactkit.toy.plans.relations import BY_LABEL, RELATIONS, Relation
 
 KINDS = ("member", "product", "firm", "person", "town")  # a hop always leads further along
 LEAST = re.compile(
-    r"\b(?:first|earli|old|eld|before|fewe|small|less|lowe|longe|prior|predat|sooner|senior"
+    r"\b(?:first|ancient|earli|old|eld|before|fewe|small|less|lowe|longe|prior|predat|sooner|senior"
     r"|further)",
     re.I,
 )
 MOST = re.compile(r"\b(?:late|last|new|young|recent|after|more|most|larg|big|great|high)", re.I)
 YES_OR_NO = re.compile(
-    r"(?:.*\b(?:whether|if|(?:true|right|correct|confirm|verify|check) that)"
+    r"(?:.*\b(?:whether|if|(?:true|right(?: in \w+ing)?|correct|confirm|verify|check) that)"
     r"|(?:.*[.:,] )?(?:is|was|does|did|has))\b",
     re.IGNORECASE,
 )
@@ -36,7 +36,8 @@ PART = re.compile(r"\band\b|[?;]|\. ", re.IGNORECASE)
 WHEN = re.compile(r"\b(?:when|year|first|earlier|later|before|after|recently)\b", re.IGNORECASE)
 POINTS_BACK = re.compile(r"\b(?:it|its|they|their|he|she|his|her|that)\b", re.IGNORECASE)
 TAGGED = re.compile(
-    r"^(?:[\w ]+ (?:told me|says|claims)(?: that)? )?([^.?]+?)[,?.] (?:[Ii]s (?:that|this|s?he) )?"
+    r"^(?:[\w ]+ (?:told me|says|claims|reckons|swears?|thinks?)(?: that)? )?"
+    r"([^.?]+?)[,?.] (?:[Ii]s (?:that|this|s?he) |[Aa]m I )?"
     r"(?:y/n|yes or no|yes|true(?: or false)?|right|correct)\??$"
 )
 SAME = re.compile(r"\b(?:same|shares?|common|(?P<not>differ\w*))\b")
@@ -48,6 +49,8 @@ def facts(task: Task) -> Outcome:
         r"\b(?:who|what|which|where|when|how|and|or|than)\b(?! (?:is based|makes))", text, re.I
     )
     compares = LEAST.search(text) or MOST.search(text) or SAME.search(text)
+    if re.fullmatch(r"_ [a-z ]+ (?:_|\d+)\?", text) and not is_open and not compares:
+        text = f"Is it true that {text}"
     if YES_OR_NO.match(text) and not is_open and not compares:
         return (yield from _claim(task, text, subjects))
     parts = [text] if len(subjects) == 2 else PART.split(text)
@@ -156,7 +159,7 @@ def _claim(task: Task, text: str, subjects: list[str]) -> Outcome:
 
 def _compare(reader: Reader, subjects: list[str], chain: list[Relation], text: str) -> Outcome:
     if re.search(
-        r"\b(?:old|eld|young|new|longe|came first|around|predat|senior|exist)", text
+        r"\b(?:old|ancient|eld|young|new|longe|came first|around|predat|senior|exist)", text
     ) and not any(r.gives == "year" for r in chain):
         is_person = re.search(r"\bwho\b", text, re.I) or any(r.gives == "person" for r in chain)
         chain = [*chain, BY_LABEL["birth year" if is_person else "founding year"]]
@@ -188,10 +191,16 @@ def _compare(reader: Reader, subjects: list[str], chain: list[Relation], text: s
     return Answer("Yes" if first_wins else "No", thought=told)
 
 
+def _as_a_question(claim: str) -> str:
+    return f"{claim}?" if YES_OR_NO.match(claim) else f"Is it true that {claim}?"
+
+
 def _subjects(task: Task) -> tuple[str, list[str]]:
     """The names that a question is about, and the question with `_` in their place."""
     text = " ".join(task.text.split()).replace(" HQ", " hq").replace(" CEO", " ceo")
-    text = TAGGED.sub(r"Is it true that \1?", text)
+    text = text.replace(" / ", " or ")
+    text = re.sub(r"(?i)\bhow much(?= people| \w+[^s]s\b)", "how many", text)
+    text = TAGGED.sub(lambda said: _as_a_question(said[1]), text)
     plain = _relations(text)[1]
     ordinary = " ".join([FACTS, COMPARING, *(set(words.content(text)) - set(words.content(plain)))])
     subjects = words.quoted(text) or words.names(text, ordinary)

@@ -13,7 +13,8 @@ from reactkit.toy.plan import Answer, Failed, Outcome, Steps, Task, Use
 from reactkit.toy.plans.bugs import Fix, find_fix
 
 ASKED = re.compile(
-    r"\b(?:fix\w*|repair\w*|mend|debug|(?:re)?solve|correct(?:ions?|ing)?|remedy|rectify|iron out"
+    r"\b(?:fix\w*|repair\w*|mend|debug|(?:re)?solve|correct(?:ions?|ing)?|amend|remedy"
+    r"|rectify|iron out"
     r"|(?:put|set) \w+ right|patch|squash|green the|address|deal with|care of"
     r"|sort (?:\w+ )?out|clear up|get rid)\b"
     r"|\b(?:make|get|turn|need|want|until|bring|so)\b.* (?:pass|green|succeed|work)"

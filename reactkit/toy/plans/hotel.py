@@ -66,7 +66,6 @@ MAX_POLLS = 20
 
 def rooms(task: Task) -> Outcome:
     numbers = ROOM.findall(task.text)
-    guests = _guests(task.text)
     if (
         not numbers
         and re.search(r"\b(?:it|there|that room)\b", task.text)
@@ -82,6 +81,7 @@ def rooms(task: Task) -> Outcome:
         or (numbers and task.mentions("free booked book guest grabs"))
     ):
         return None
+    guests = _guests(task.text)
     if task.strays(" ".join([DESK, *guests]), NOT_TAKEN.sub("free", task.text)):
         return None
     numbers = list(dict.fromkeys(numbers))
@@ -125,7 +125,10 @@ def kitchen(task: Task) -> Outcome:
     if order and is_status and len({*words.NUMBER.findall(task.text)}) == 1:
         return (yield from _status(order[1] or order[2], wait=waits))
 
-    asked, diet = DISH.search(task.text), DIET.search(task.text)
+    diet = DIET.search(task.text)
+    if not (diet or task.mentions("kitchen dish diet room")):
+        return None
+    asked = DISH.search(task.text)
     dish = asked[1] if asked and words.strays(asked[1], DINING) else ""
     known = " ".join([DINING, WAITING, "send bring", dish, *words.names(task.text)])
     if task.strays(known) or len({*numbers}) > 1 or words.negates(task.text):

@@ -14,10 +14,10 @@ from reactkit.toy.plans.one_step import has_own_tool
 MAX_BACK = 5  # how many sentences back "it" may point
 VERB = (
     r"\b(?:remember|memori[sz]e|store|save|keep(?: it in mind| a (?:note|record)(?: of)?"
-    r"| track of)?|put|record"
+    r"| track of| hold of)?|put|record"
     r"|(?:make|take) (?:a )?(?:note|record) of|note|stash|write|jot|set|assign|log"
     r"|(?<!a )(?<!the )(?<!new )file|tuck"
-    r"|stick|pop|park|learn|squirrel|bank|register|preserve|bookmark|don't lose"
+    r"|stick|pop|park|learn|associate|guard|squirrel|bank|register|preserve|bookmark|don't lose"
     r"|commit|cache|retain|(?:hold|hang) on ?to|hold|don't (?:let me )?forget|add(?= to))(?: down"
     r"| away)?"
 )
@@ -85,6 +85,7 @@ RECALLING = [
         r"^my (?P<key>[\w ]+), (?:what|which) (?:is|was) it",
         r"^(?P<key>[a-z]+) value(?=\?$)",
         r"^my (?P<key>\w+(?: \w+)?)(?=\?$)",
+        r"\b(?:which|what) (?P<key>[\w ]+?) do you have (?:on file|saved|stored|noted)",
         r"\bkey (?P<key>\S+?)(?: holds?| contains?| have| set to)?",
         r"\b(?:recall|retrieve) (?:the )?(?P<key>.+?)",
         r"\b(?:get|fetch|read|look up) (?:back )?(?:the )?(?P<key>\S+?)(?: back| again|(?= from ))",
@@ -103,6 +104,7 @@ ASKS = re.compile(
 QUESTION = re.compile(
     r"(?i:^\W*(?:what|which|do you|did)\b)|\bwhat\b(?! you)|\b(?:which|who|where|when) is my\b"
 )
+MAY_RECALL = re.compile(r"(?i)\b(?:stor|sav|kept|remember|value|put|key)")
 SUM = re.compile(r"\d \D|[*^]")  # 555-1234 and 2027-01-05 are values, not sums
 # A value that goes on like this has swallowed some other part of the request.
 RUNS_ON = re.compile(r"[,;.?!] [A-Za-z]+ [a-z]| (?:and then|so|because|but|if|unless) | [-–—] ")
@@ -149,6 +151,8 @@ def _key(task: Task) -> str:
     earlier = [key for part in task.before.split(". ")[-MAX_BACK:] for key, _ in _pairs(part)]
     if earlier and not task.strays(f"{RECALLED} {earlier[-1]}"):
         return earlier[-1]
+    if not (ASKS.search(task.text) or MAY_RECALL.search(task.text)):
+        return ""
     asked = next((match for pattern in RECALLING if (match := re.search(pattern, task.text))), None)
     if asked and _asks_more(task.text[: asked.start()]):
         return ""
@@ -174,7 +178,13 @@ def _pairs(text: str) -> list[tuple[str, str]]:
         return []
     text = re.sub(rf"(?i)({VERB}) (?=(?:as|under|in|to) (?!mind|(?:\w+ )?memory))", r"\1 it ", text)
     text = re.sub(
-        rf"(?i)({VERB})(?<!add)(?:{PLACE}(?: for (?:me|us))?(?: please)?)(?=:| the )", r"\1", text
+        rf"(?i)({VERB})(?<!add)(?:{PLACE}(?: for (?:me|us))?(?: please)?)(?=[:,]| the | that )",
+        r"\1",
+        text,
+    )
+    text = re.sub(r" (?:the following(?: \w+)?|this \w+|it)(?=: (?:my|our|the) )", "", text)
+    text = re.sub(
+        r"^key ?= ?(\w+),? value ?= ?|^(?!note|save|store|remember)([a-z]+): ", r"\1\2 = ", text
     )
     first, *more = AND_ANOTHER.split(text)
     pairs = [_pair(part) for part in (first, *(f"Remember {part}" for part in more))]
@@ -204,7 +214,8 @@ def _is_muddled(key: str, value: str) -> bool:
     if words.QUOTED.fullmatch(value):
         return False
     opens_badly = re.match(r"(?:that|please|for me|me|I|\w+ (?:\w+ )?memory)\b", value)
-    return bool(words.quoted(value) or (opens_badly and not IT.fullmatch(value)))
+    runs_over = words.quoted(value) or re.search(r"=|, and |\bI\b|^(?:my|our) .* is ", value)
+    return bool(runs_over or (opens_badly and not IT.fullmatch(value)))
 
 
 def _asks_more(opening: str) -> bool:

@@ -88,11 +88,15 @@ def _choice(task: Task) -> tuple[ToolSpec, dict[str, Any]] | None:
     """The tool that fits best. If two different ones fit equally, the task does not say which."""
     said = _said(task.text)
     meant = senses(" ".join(said))
-    near = (tool for tool in task.tools if not meant.isdisjoint(_senses_of(tool)))
+    near = [tool for tool in task.tools if not meant.isdisjoint(_senses_of(tool))]
+    if task.idle and not any(map(is_spare, near)):  # only such a tool may be a guess
+        return None
     matches = {tool: match for tool in near if (match := _match(tool, said)) >= 2}
     scores = {tool: match - len(_unsaid(tool, said)) for tool, match in matches.items()}
-    fitting = []
+    fitting: list[tuple[ToolSpec, dict[str, Any]]] = []
     for tool in sorted(scores, key=lambda tool: -scores[tool])[:MAX_CANDIDATES]:
+        if fitting and scores[tool] < scores[fitting[0][0]]:
+            break
         arguments = arguments_for(tool, task.text)
         if arguments == {} and "properties" not in tool.parameters and _points_back(task):
             continue  # the tool may well take a value, and that lies in the clause before
@@ -100,7 +104,7 @@ def _choice(task: Task) -> tuple[ToolSpec, dict[str, Any]] | None:
             fitting.append((tool, arguments))
     if len(fitting) > 1:
         (best, _), (second, _) = fitting[:2]
-        if scores[best] == scores[second] and best.description != second.description:
+        if best.description != second.description:
             return None
     return next(iter(fitting), None)
 
@@ -122,9 +126,11 @@ def _senses_of(tool: ToolSpec) -> frozenset[str]:
 
 def _match(tool: ToolSpec, said: list[str]) -> float:
     """A word counts for the name and again for the description, and more if it is the same word."""
+    own = _senses_of(tool)
+    near = [word for word in said if not own.isdisjoint(senses(word))]
     places = " ".join(words.strays(tool.name, "check")), described(tool)
     return sum(
-        2 + words.among(word, place) / 4 for word in said for place in places if shares(word, place)
+        2 + words.among(word, place) / 4 for word in near for place in places if shares(word, place)
     )
 
 
@@ -142,6 +148,8 @@ def _covers(tool: ToolSpec, task: Task, arguments: dict[str, Any]) -> bool:
     asked = words.unquoted(task.text)
     if words.FILE.fullmatch(values) and words.among(about(tool), "word character letter"):
         return False  # it would work on the file's name
+    if any(path not in values for path in words.FILE.findall(ADDRESS.sub("", asked))):
+        return False  # it would ignore the file
     if tables_of(tool) and "select" not in values.lower():
         return False  # it takes SQL, not English
     if words.negates(asked) or words.among(asked, "why") or is_weighty(" ".join(missed)):

@@ -58,7 +58,6 @@ def orders(task: Task) -> Outcome:
     text = PURPOSE.sub(lambda said: said[0] if words.mentions(said[2], TERMS) else said[1], text)
     counts = [*dict.fromkeys(int(n) for n in re.findall(r"(?<![\w-])\d+\b", text))]
     given = words.CODE.search(text)
-    name = _product(replace(task, text=words.CODE.sub("", text)), is_needed=not given)
     buy = BUY.search(text)
     buys = bool(buy and not ONLY_ASKS.search(text[: buy.start()]))
     is_priced = words.mentions(re.sub(r"(?i)how much stock", "", text), "price")
@@ -67,8 +66,9 @@ def orders(task: Task) -> Outcome:
         or (IN_STOCK.search(text) and not is_priced),
         "get a price": is_priced or PRICED.search(text),
     }
-    if not (buys or any(asked.values()) or (name and words.mentions(text, "code"))):
+    if not (buys or any(asked.values()) or (not given and words.mentions(text, "code"))):
         return None
+    name = _product(replace(task, text=words.CODE.sub("", text)), is_needed=not given)
     if name is None or bool(given) == bool(name) or len(counts) > (buys or counts == [1]):
         return None
     if not buys and has_own_tool(task):  # "ACME stock price" names no product

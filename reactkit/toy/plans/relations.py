@@ -43,7 +43,8 @@ LEADER = (
     r"|top (?:executive|exec|dog|job|person|boss))"
 )
 LEADS = (
-    r"(?:leads?|leading|led|heads?|headed|heading|runs?|running|manage[sd]?|managing|directs?"
+    r"(?:leads?|leading|led|heads?|headed|heading|runs?|running|manage[sd]?|managing"
+    r"|directs?|directing"
     r"|oversees?|steers?|in charge|(?:at the )?helms?|at the top|calls the shots)"
 )
 FIRM = r"(?:firm|company|business|employer|outfit|organi[sz]ation)"
@@ -110,7 +111,8 @@ RELATIONS = (
         "birthplace, person, town",
         r"birth ?(?:place|town)|(?:place|town|city) of (?:birth|origin)|born"
         r"|(?:comes?|came) from(?! wh(?:ich|at) (?:maker|manu|firm|company))|hails?"
-        r"|native (?:town|city)|originally from|(?:come|came) into the world"
+        r"|from where is(?= _\W*$)|native (?:town|city)|originally from"
+        r"|(?:come|came) into the world"
         r"|(?<=_ )(?<!firm is _ )(?<!company is _ )from(?=\W*$)",
         r"[Bb]orn (?:in \d+ )?in NAME",
         "born",
@@ -140,7 +142,8 @@ RELATIONS = (
     ),
     _relation(
         "maker, product, firm",
-        r"makes?|makers?|made|making|manufactur\w+|produc(?:e|es|ed|er|ing)|builds?|built"
+        r"makes?|makers?|made|making|manufactur\w+|fabricat\w+"
+        r"|produc(?:e|es|ed|er|ing)|builds?|built"
         r"|builder|sells?|sold|suppl(?:y|ies|ier)|behind|responsible for"
         r"|(?:puts?|turns?|churns?) out|vendor|creator|product of(?= wh)|(?<=_ )from",
         r"(?:made|produced|manufactured|built|sold) by NAME|(?:product of|maker is) NAME",

@@ -52,8 +52,8 @@ class Errand:
 
 
 def shopping(task: Task) -> Outcome:
-    errand = _errand(task.text) if offers(task, CLICK) else None
-    if errand is None:
+    errand = _errand(task.text)
+    if errand is None or not offers(task, CLICK):
         return None
     page = yield LOOK
     for _ in range(MAX_ACTIONS):

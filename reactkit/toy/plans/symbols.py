@@ -37,7 +37,7 @@ PHRASES = [
             r"\1\3\5 ** \2\4\6",
         ),
         (r"raise N to N|N raised to N", r"\1\3 ** \2\4"),
-        (rf"N{PERCENT} (?:of|(?:tip|tax) on)(?: an?)? N(?: bill)?", r"(\1 / 100 * \2)"),
+        (rf"N{PERCENT} (?:of|from|(?:tip|tax) on)(?: an?)? N(?: bill)?", r"(\1 / 100 * \2)"),
         (r"what percent(?:age)? of N is N", r"\2 / \1 * 100"),
         (r"(?:remainder (?:of|when|if)|left over when) N (?:is )?divided by N", r"\1 % \2"),
         (r"(?:remainder|left over) (?:when|if|after) (?:you |i |we )?divid\w+ N by N", r"\1 % \2"),
@@ -52,7 +52,7 @@ PHRASES = [
             r"|(?<![\d)] )times) N (?:and|by|with|times) N",
             r"(\1 * \2)",
         ),
-        (r"(?:(?:quotient|division) of|divid(?:e|ing)) N (?:and|by) N", r"(\1 / \2)"),
+        (r"(?:(?:quotient|division) of|divid(?:e|ing)) N (?:and|by|in) N", r"(\1 / \2)"),
         (
             r"(?:(?:split|share|divide) N|N (?:split|shared|divided)) (?:evenly |equally )?"
             r"(?:(?:by|between|among|amongst|into|across) )?N"

@@ -88,6 +88,7 @@ def senses(text: str) -> frozenset[str]:
     return words.stems(text) | (words.meanings(text) - VAGUE)
 
 
+@lru_cache(maxsize=16384)
 def shares(word: str, text: str) -> bool:
     """The same word, or one with the same meaning, if that meaning tells tools apart."""
     return words.among(word, text) or bool((words.meanings(word) & words.meanings(text)) - VAGUE)
