@@ -93,7 +93,7 @@ approver: approve approval sign authorise authorize
 supplier: vendor contractor supply provider
 department: team division dept
 risk: risky dangerous danger safe hazard
-language: tongue
+language: tongue speak spoken
 archived: archive
 define: definition meaning mean dictionary
 translate: translation
@@ -125,6 +125,9 @@ colour: color
 salary: gain receive make earn pay paid wage
 tip: gratuity
 timer: countdown
+temperature: temp degrees hot warm cold
+extension: ext
+weekday: week
 currency: money
 dial: dialling calling prefix
 timezone: zone

@@ -9,7 +9,10 @@ from reactkit.toy.plans.values import about, shares
 from reactkit.toy.prompt import ToolSpec
 
 # These ask for whatever a tool does, unless that is to undo something.
-ANY_ACT = "set put make start begin create add place run change turn switch adjust schedule new pop"
+ANY_ACT = """
+set put make start begin create add place run change turn switch adjust schedule new pop record log
+save
+"""
 UNDOING = "delete stop pause off disable mute unlock decrease"
 QUESTION = re.compile(
     r"(?:^|[.?!:,] )(?:is|are|was|were|has|have (?:I|we|you)|did|does|do (?:I|we|you)|what|which"
@@ -37,6 +40,7 @@ def mistakes_the_verb(tool: ToolSpec, text: str, missed: list[str]) -> bool:
         # "Book it" is no request to look in a reference book: an order must fit the tool's verb.
         is_own = words.among(first, verb) or (shares(first, verb) and first.lower() != "send")
         is_order = words.among(first, CHANGING) and not (is_own or _is_to_convert(tool, text))
+        is_order = is_order and not re.match(r"(?i)\W*wh(?:ich|at)\b", text)
         return is_order or words.among(" ".join(w for w in missed if w != first), CHANGING)
     own = f"{tool.name} {words.SENTENCE_END.split(tool.description)[0]}"
     if QUESTION.search(text) or (_undoes(text) and not words.mentions(own, UNDOING)):

@@ -158,7 +158,10 @@ def _covers(tool: ToolSpec, task: Task, arguments: dict[str, Any]) -> bool:
         return False
     if _mistakes_the_unit(tool, asked) or _names_another(missed, task):
         return False
-    if any(re.search(rf"\bthe {word} of\b|\b(?:and|or) (?=[A-Z]){word}", asked) for word in missed):
+    if any(
+        re.search(rf"\bthe {word} of\b|\bof the {word}\b|\b(?:and|or) (?=[A-Z]){word}", asked)
+        for word in missed
+    ):
         return False  # it is the very thing that is asked for, or a second one
     if not arguments and any(re.search(rf"\S {word}", asked) for word in missed if word.istitle()):
         return False  # a name, and nowhere to put it
