@@ -1,6 +1,7 @@
 """A long task on the toy: adding up a ledger, with and without a context policy."""
 
 import time
+from operator import itemgetter
 
 from benchmarks.measure import MEGABYTE, SETUPS, seconds
 from benchmarks.notebook import seconds_of_cells
@@ -41,8 +42,10 @@ def main(quick: bool) -> None:
         taken, _ = add_up(small, protocol, keep_everything)
         figure(f"{small} steps, {protocol}", taken, "s")
         for name, policy in POLICIES.items():
-            taken, trace = add_up(large, protocol, policy)
-            figure(f"{large} steps, {protocol}, {name}", taken, "s", at_most=5)
+            taken, trace = sorted(
+                (add_up(large, protocol, policy) for _ in range(3)), key=itemgetter(0)
+            )[1]
+            figure(f"{large} steps, {protocol}, {name}", taken, "s", at_most=5, note="median of 3")
     figure("Its turn strip", seconds(lambda: turn_strip(trace, cache=True)), "s", at_most=0.5)
     size = len(turn_strip(trace, cache=True).html.encode()) / MEGABYTE
     figure("The size of that strip", size, "MB", at_most=2)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 from itertools import count
+from statistics import median
 
 from benchmarks.measure import SETUPS, cpu_seconds
 from benchmarks.report import figure, heading
@@ -30,24 +31,26 @@ def turn_costs(
     protocol: str, model: str, lengths: list[int]
 ) -> dict[int, tuple[float, float, int]]:
     """By turns so far: the next turn's time, its time with no model behind it, and its bytes."""
-    toy, costs = ToyLLM(plans=[read_for_ever]), {}
+    toy, asks, sizes = ToyLLM(plans=[read_for_ever]), {}, {}
     loop = AgentLoop(
         toy.client(protocol), [read_page], protocol=protocol, model=model, max_turns=20
     )
-    no_model = ScriptedLLM(lambda prompt: "Final Answer: none").client(protocol)
     trace = loop.run("Read the ledger.")
     for turns in lengths:
         while len(trace.turns) < turns and trace.stop_reason == "max_turns":
             loop.resume()
         if len(trace.calls) != turns:
             raise RuntimeError(f"The run was meant to make {turns} calls. {trace.summary()}")
-        asked = ("", loop.messages, loop.tools, loop.settings)
-        whole, wire = (
-            milliseconds(partial(loop.protocol.ask, client, *asked))
-            for client in (loop.client, no_model)
-        )
-        costs[turns] = whole, wire, len(json.dumps(toy.requests[-1]))
-    return costs
+        asked = ("", list(loop.messages), loop.tools, loop.settings)
+        for llm in ToyLLM(plans=[read_for_ever]), ScriptedLLM(lambda prompt: "Final Answer: none"):
+            asks[turns, type(llm)] = partial(loop.protocol.ask, llm.client(protocol), *asked)
+        sizes[turns] = len(json.dumps(toy.requests[-1]))
+    # In rounds, so that a slow spell of the machine falls on every length alike.
+    rounds = [
+        {key: 1000 * cpu_seconds(ask, repeats=3) for key, ask in asks.items()} for _ in range(11)
+    ]
+    took = {key: median(each[key] for each in rounds) for key in asks}
+    return {n: (took[n, ToyLLM], took[n, ScriptedLLM], sizes[n]) for n in lengths}
 
 
 def main(quick: bool) -> None:

@@ -1,14 +1,13 @@
 """What the model has understood of a request, and what it has decided to do."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from reactkit.agent.reply import Call
 from reactkit.toy.prompt import ToolSpec
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     """A call in the history, with its result."""
 
     call: Call

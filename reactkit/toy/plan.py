@@ -46,7 +46,7 @@ def _take(counts: Counter[str], word: str) -> bool:
     return counts[word] >= 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a frozen one is slow to make, and a long plan makes hundreds a turn
 class Use:
     """A wish to use a tool. The model finds the tool, and that tool's names for the arguments.
 

@@ -1,6 +1,7 @@
 """What the model reads and writes, whichever API carried it. The wire formats only translate."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from reactkit.agent.reply import Call
@@ -15,7 +16,7 @@ class ToolSpec:
     parameters: dict[str, Any] = field(hash=False)  # a JSON Schema
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Entry:
     """One message. An assistant's reasoning, text and calls of one turn are one entry."""
 
@@ -25,6 +26,11 @@ class Entry:
     reasoning: str = ""  # an assistant's private reasoning, if the request handed it back
     call_id: str = ""  # the call that a tool entry answers
     is_error: bool = False
+
+    @cached_property  # the same entry comes again in every later request
+    def texts(self) -> tuple[str, ...]:
+        """All that the model reads of it."""
+        return self.reasoning, self.text, *map(str, self.calls)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import count
 from threading import RLock
 from typing import Any
@@ -14,7 +15,7 @@ from reactkit.toy.outages import Outage
 from reactkit.toy.output import emit
 from reactkit.toy.prompt import Completion, Prompt
 from reactkit.toy.store import Store
-from reactkit.toy.tokens import sections
+from reactkit.toy.tokens import Section, sections
 from reactkit.toy.wire.chat import Chat
 from reactkit.toy.wire.errors import ApiError, check_size
 from reactkit.toy.wire.exchange import CREATED, Intake, Json, Wire
@@ -24,6 +25,7 @@ from reactkit.toy.wire.responses import Responses
 from reactkit.toy.wire.seal import digest
 
 MODELS = ("toy", "toy-reasoning")
+NOT_SETTINGS = {"messages", "input", "stream", "stream_options"}
 WINDOW = 200_000  # the most tokens that a request may hold, unless the toy is given another size
 
 
@@ -74,9 +76,6 @@ class Service:
     def _answer(self, wire: Wire, raw: bytes) -> HttpReply:
         body = _parse(raw)
         streamed = body["stream"].get(bool, False)
-        # The id depends on what is asked, not on how or when, so a notebook's output never varies.
-        asked = {key: value for key, value in body.value.items() if not key.startswith("stream")}
-        request_id = digest([self._seed, asked])
         with self._lock:
             self._bodies.put(next(self._numbers), raw, len(raw))
             request = wire.read(body)
@@ -84,6 +83,7 @@ class Service:
             tokens = sum(part.tokens for part in parts)
             if tokens > self._window:
                 raise wire.overflow(tokens, self._window)
+            request_id = self._id_of(body, parts)
             self._maybe_fail(request_id)
             owner = wire, body["model"].value
             cache = self._cache.use(owner, request.prompt, parts) if request.caches else (0, 0)
@@ -94,6 +94,12 @@ class Service:
             return _json_reply(200, reply, {})
         events = "".join(wire.stream(reply, body))
         return HttpReply(200, {"content-type": "text/event-stream"}, events.encode())
+
+    def _id_of(self, body: Field, parts: list[Section]) -> str:
+        """It depends on what is asked, not on how or when, so a notebook's output never varies."""
+        settings = {key: value for key, value in body.value.items() if key not in NOT_SETTINGS}
+        read = "\n".join([text for part in parts for text in part.texts])
+        return digest([self._seed, settings, sha256(read.encode()).hexdigest()])
 
     def _maybe_fail(self, request_id: str) -> None:
         failures = self._failures.get(request_id) or 0

@@ -24,7 +24,6 @@ def sections(prompt: Prompt) -> list[Section]:
     tools = tuple(t.name + t.description + json.dumps(t.parameters) for t in prompt.tools)
     found = [Section(sum(map(count_tokens, tools)), tools)]
     for entry in prompt.entries:
-        texts = entry.reasoning, entry.text, *map(str, entry.calls)
-        tokens = sum(map(count_tokens, texts)) + TOKENS_PER_ENTRY
-        found.append(Section(tokens, (entry.role, entry.call_id, *texts)))
+        tokens = sum(map(count_tokens, entry.texts)) + TOKENS_PER_ENTRY
+        found.append(Section(tokens, (entry.role, entry.call_id, *entry.texts)))
     return found

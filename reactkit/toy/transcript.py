@@ -61,6 +61,8 @@ class Said:
 
 type Event = Said | Step
 
+TURN = Said("turn")
+
 
 def events(prompt: Prompt) -> Iterator[Event]:
     """A call becomes a step only when its result is there, so a dropped result is asked again."""
@@ -80,7 +82,7 @@ def events(prompt: Prompt) -> Iterator[Event]:
             parts = () if entry.calls else _reply_parts(text)
             expects_result = any(kind == "action" for kind, _ in parts)
             if entry.calls or expects_result:
-                yield Said("turn")
+                yield TURN
                 yield from _steps(parts, waiting)
             else:
                 yield Said("answer", parts[-1][1] if parts else "")
@@ -107,7 +109,7 @@ def events(prompt: Prompt) -> Iterator[Event]:
             task, history = _split(text)
             if task:
                 yield Said("user", task, text)
-            yield from (Said("turn") for kind, _ in history if kind == "action")
+            yield from (TURN for kind, _ in history if kind == "action")
             yield from _steps(history, waiting)
             expects_result = False
 

@@ -34,8 +34,7 @@ def read_turns(body: Field, thinking: Thinking, rereader: Rereader[Reading]) -> 
         thinking.skip_to(mark)
         return entries + _read_turns(messages, thinking), thinking.mark()
 
-    body["messages"].some()
-    return rereader.read(body["messages"], (system, thinking.mark()), go_on)[0]
+    return rereader.read(body["messages"].filled(), (system, thinking.mark()), go_on)[0]
 
 
 def _read_turns(messages: list[Field], thinking: Thinking) -> tuple[Entry, ...]:

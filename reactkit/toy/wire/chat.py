@@ -12,6 +12,7 @@ from reactkit.toy.wire.errors import ApiError
 from reactkit.toy.wire.events import event, pieces
 from reactkit.toy.wire.exchange import CREATED, Json, Output, Request, is_reasoning_model
 from reactkit.toy.wire.fields import Field
+from reactkit.toy.wire.repeats import Rereader
 from reactkit.toy.wire.tools import read_openai_choice, read_openai_tool
 
 ROLES = ("system", "developer", "user", "assistant", "tool")
@@ -21,9 +22,12 @@ MAX_STOPS = 4
 
 
 class Chat:
+    def __init__(self) -> None:
+        self._messages = Rereader[tuple[Entry, ...]]()
+
     def read(self, body: Field) -> Request:
         thinking = thinks(body, body["reasoning_effort"])
-        entries = tuple(map(_read_message, body["messages"].some()))
+        entries = self._messages.read(body["messages"].filled(), None, _read_messages)
         _check_pairs(entries)
         tools = tuple(read_openai_tool(_function(tool)) for tool in body["tools"].each())
         _check_settings(body, thinking)
@@ -60,11 +64,15 @@ class Chat:
         yield "data: [DONE]\n\n"
 
 
+def _read_messages(known: tuple[Entry, ...] | None, new: list[Field]) -> tuple[Entry, ...]:
+    return *(known or ()), *map(_read_message, new)
+
+
 def _read_message(message: Field) -> Entry:
     role, content = message["role"].one_of(ROLES), message["content"]
     if role == "assistant":
         listed = message["tool_calls"]
-        calls = tuple(map(_read_call, listed.some())) if listed else ()
+        calls = tuple(map(_read_call, listed.filled().each())) if listed else ()
         content = content or message["refusal"] or content
         return Entry("assistant", read_text(content, PARTS) if content or not calls else "", calls)
     text = read_text(content, PARTS)

@@ -45,11 +45,11 @@ class Field:
         """The members of an array that may be left out."""
         return [Field(value, self, n) for n, value in enumerate(self.get(list, ())[start:], start)]
 
-    def some(self) -> list["Field"]:
-        """The members of an array that must have at least one."""
+    def filled(self) -> "Field":
+        """An array that must have at least one member."""
         if not self.need(list):
             raise self.invalid("Expected an array with minimum length 1.", "empty_array")
-        return self.each()
+        return self
 
     def one_of(self, choices: Collection[str], default: str | None = None) -> str:
         value = self.need(str) if default is None else self.get(str, default)
