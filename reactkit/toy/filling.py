@@ -99,7 +99,7 @@ def _cast(value: Any, wanted: str) -> Any:
     match wanted:
         case "string":
             return str(value)
-        case "integer" | "number" if words.NUMBER.fullmatch(str(value)):
+        case "integer" | "number" if type(value) is not int and words.NUMBER.fullmatch(str(value)):
             return words.number(str(value))
         case "array" if not isinstance(value, list):
             return [value]

@@ -1,10 +1,12 @@
 """What the model reads and writes, whichever API carried it. The wire formats only translate."""
 
+import json
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 from reactkit.agent.reply import Call
+from reactkit.toy.tokens import TOKENS_PER_ENTRY, Section, count_tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +30,10 @@ class Entry:
     is_error: bool = False
 
     @cached_property  # the same entry comes again in every later request
-    def texts(self) -> tuple[str, ...]:
-        """All that the model reads of it."""
-        return self.reasoning, self.text, *map(str, self.calls)
+    def section(self) -> Section:
+        texts = self.reasoning, self.text, *map(str, self.calls)
+        tokens = sum(map(count_tokens, texts)) + TOKENS_PER_ENTRY
+        return Section(tokens, (self.role, self.call_id, *texts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,11 @@ class Prompt:
     parallel: bool = True  # may one reply hold several calls?
     reasons: bool = False  # is there a reasoning channel that the caller can hand back?
     seed: int | None = None  # the request's own seed, mixed with the model's
+
+    def sections(self) -> list[Section]:
+        tools = tuple(t.name + t.description + json.dumps(t.parameters) for t in self.tools)
+        listing = Section(sum(map(count_tokens, tools)), tools)
+        return [listing, *[entry.section for entry in self.entries]]
 
 
 @dataclass(frozen=True, slots=True)

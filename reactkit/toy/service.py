@@ -15,7 +15,7 @@ from reactkit.toy.outages import Outage
 from reactkit.toy.output import emit
 from reactkit.toy.prompt import Completion, Prompt
 from reactkit.toy.store import Store
-from reactkit.toy.tokens import Section, sections
+from reactkit.toy.tokens import Section
 from reactkit.toy.wire.chat import Chat
 from reactkit.toy.wire.errors import ApiError, check_size
 from reactkit.toy.wire.exchange import CREATED, Intake, Json, Wire
@@ -79,7 +79,7 @@ class Service:
         with self._lock:
             self._bodies.put(next(self._numbers), raw, len(raw))
             request = wire.read(body)
-            parts = sections(request.prompt)
+            parts = request.prompt.sections()
             tokens = sum(part.tokens for part in parts)
             if tokens > self._window:
                 raise wire.overflow(tokens, self._window)

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from reactkit.agent.protocols.arguments import call_from_json
 from reactkit.toy.prompt import Entry
-from reactkit.toy.wire.content import read_text
+from reactkit.toy.wire.content import join_turns, read_text
 from reactkit.toy.wire.errors import ApiError
 from reactkit.toy.wire.fields import Field
 from reactkit.toy.wire.repeats import Rereader
@@ -38,18 +38,23 @@ class Item:
 
 
 type Recall = Callable[[str], Item | None]  # finds a stored item by its id
+type Reading = tuple[list[Item], tuple[Entry, ...]]  # the items, and the entries that they make
 
 
-def read_items(listed: Field, recall: Recall, rereader: Rereader[list[Item]]) -> list[Item]:
+def read_items(listed: Field, recall: Recall, rereader: Rereader[Reading]) -> Reading:
     if isinstance(listed.value, str):
-        return [Item("message", "", Entry("user", listed.value))]
+        task = Entry("user", listed.value)
+        return [Item("message", "", task)], (task,)
     if not isinstance(listed.value, list):
         raise listed.wrong_type("one of a string or array of objects")
 
-    def go_on(known: list[Item] | None, new: list[Field]) -> list[Item]:
-        if known and any(item.stored_size for item in known):  # the store may have changed since
-            known, new = None, listed.each()
-        return [*(known or ()), *(read_item(item, recall) for item in new)]
+    def go_on(known: Reading | None, new: list[Field]) -> Reading:
+        items, entries = known or ([], ())
+        if any(item.stored_size for item in items):  # the store may have changed since
+            items, entries, new = [], (), listed.each()
+        more = [read_item(item, recall) for item in new]
+        ending = join_turns([*entries[-1:], *(item.entry for item in more)])
+        return items + more, entries[:-1] + ending
 
     return rereader.read(listed, None, go_on)
 

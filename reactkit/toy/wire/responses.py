@@ -14,6 +14,7 @@ from reactkit.toy.wire.fields import Field
 from reactkit.toy.wire.items import (
     VENDOR,
     Item,
+    Reading,
     check_call_pairs,
     check_reasoning_pairs,
     read_item,
@@ -39,7 +40,7 @@ class Responses:
     def __init__(self) -> None:
         self._conversations = Store[Conversation](max_count=1000)
         self._items = Store[Item](max_count=4000)
-        self._input = Rereader[list[Item]]()
+        self._input = Rereader[Reading]()
 
     def read(self, body: Field) -> Request:
         thinking = thinks(body, body["reasoning"]["effort"])
@@ -49,12 +50,12 @@ class Responses:
         stores = body["store"].get(bool, True)
         earlier = self._earlier(body["previous_response_id"])
         recall = self._items.get if stores else lambda _: None
-        items = read_items(body["input"], recall, self._input)
+        items, said = read_items(body["input"], recall, self._input)
         recalled = sum(item.stored_size for item in items)
         check_size(recalled)  # a short list of ids can stand for a great deal of text
         if stores:
             check_reasoning_pairs(items, recall)
-        entries = earlier.entries + join_turns(item.entry for item in items)
+        entries = earlier.entries + said
         check_call_pairs(entries)
 
         instructions = body["instructions"].get(str, "")
