@@ -18,7 +18,7 @@ from reactkit.toy.english.general import (
     VERBS,
 )
 from reactkit.toy.english.roles import ACTING, CHANGING
-from reactkit.toy.referring import question_alone
+from reactkit.toy.referring import question_alone, without_afterthought
 
 COURTESY = re.compile(rf"\b(?:{'|'.join(COURTESIES.strip().splitlines())})(?!\w)", re.IGNORECASE)
 TAG = re.compile(r", (?:will|would|could|can) you(?=\W*$)|, (?:ok|okay)(?=\?$)", re.IGNORECASE)
@@ -55,6 +55,7 @@ WISH = re.compile(
     r"|\b(?:what|which|whether|how|where|who)\b(?! (?:is|has) (?:just|been)\b)",
     re.IGNORECASE,
 )
+ASKS_ON = re.compile(rf"\bI also wonder\b|\b(?:I then|says to|said to) {VERB}")
 # What the user means to do with the answer.
 ERRAND = re.compile(
     r"(?:I|we)(?:'d like| would like| want| need| have) to (?:call|ring|phone|text|visit|meet|go"
@@ -112,8 +113,7 @@ def readings(text: str) -> tuple[Reading, ...]:
     asked = "".join(plain[p.start : p.end] for p in _parts(plain) if not p.is_remark)
     if DATA.search(words.unquoted(asked)) and not POINTS_BACK.search(asked):
         found.append(_reading(asked.strip(" ,-–—")))
-    if question := question_alone(plain):
-        found.append(_reading(question))
+    found += map(_reading, filter(None, (question_alone(plain), without_afterthought(bare))))
     return tuple(dict.fromkeys(found))
 
 
@@ -152,6 +152,7 @@ def _may_lead_in(piece: str) -> bool:
     is_asked = piece.rstrip().endswith("?") and re.match(r"(?i)wh|how", piece)
     said = re.sub(r"\bsee if\b|(?<=I )\w+n't|\bno (?:good|idea|clue)\b", "", piece)
     is_risky = words.among(said, RISKS) or is_weighty("".join(words.content(said)[:1]))
+    is_risky = is_risky or (" " not in piece.strip() and words.among(piece, CHANGING))  # "write:"
     return not (is_asked or DATA.search(piece) or is_risky or re.match(r"(?i)in ", piece))
 
 
@@ -159,7 +160,7 @@ def _may_trail(piece: str) -> bool:
     asks_more = re.match(
         rf"(?i)(?:and |then |also )?(?:wh|how|in |{VERB}|\w+ (?:it|them|the)\b)", piece
     )
-    return not asks_more and _may_lead_in(piece)
+    return not (asks_more or ASKS_ON.search(piece)) and _may_lead_in(piece)
 
 
 def _respelt(text: str) -> str:
@@ -232,6 +233,7 @@ def _is_remark(said: str, follows: Part | None) -> bool:
         return True
     if (
         WISH.search(ABOUT_A_NAME.sub("", rest))
+        or ASKS_ON.search(rest)
         or words.among(rest, RISKS)
         or re.match(VERB, rest, re.IGNORECASE)
     ):

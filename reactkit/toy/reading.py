@@ -27,14 +27,24 @@ AMENDING = "instead meant mean make no not wait room order stop forget"
 
 def instructions(prompt: Prompt) -> str:
     """The text that may list tools and show a format. A tool's result is never part of it."""
+    return "\n\n".join(filter(None, _system_and_opening(prompt)))
+
+
+def _system_and_opening(prompt: Prompt) -> tuple[str, str]:
     opening = next((e.text for e in prompt.entries if e.role == "user"), "")
-    opening = without_history(opening)
-    system = [entry.text for entry in prompt.entries if entry.role == "system"]
-    return "\n\n".join([*system, opening]).replace("\r\n", "\n")
+    system = "\n\n".join(entry.text for entry in prompt.entries if entry.role == "system")
+    return system.replace("\r\n", "\n"), without_history(opening).replace("\r\n", "\n")
+
+
+def _listed(prompt: Prompt) -> tuple[ToolSpec, ...]:
+    """A heading in the system message does not make a list of the user's own words."""
+    system, opening = _system_and_opening(prompt)
+    told = () if listed_tools(opening) else listed_tools(system)
+    return told or listed_tools(instructions(prompt))
 
 
 def read(prompt: Prompt, seed: int, understands: Callable[[Task], bool]) -> Situation:
-    tools = prompt.tools or listed_tools(instructions(prompt))
+    tools = prompt.tools or _listed(prompt)
     task = before = result = answer = progress = ""
     steps: list[Step] = []
     turns, nudged_at = 0, None

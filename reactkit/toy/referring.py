@@ -7,7 +7,7 @@ Only a question is read so, because a wrong guess must change nothing.
 import re
 
 from reactkit.toy import words
-from reactkit.toy.english.general import DAYS, PREMISES, TIMELY, VERBS
+from reactkit.toy.english.general import DAYS, PREMISES, TIMELY, VERBS, WISHES
 
 CHATTER_AND_QUESTION = re.compile(
     r"([^?]+?)(?:[.!] |[,;:]? (?:so|but) |[,:] (?=wh|how))"
@@ -16,6 +16,10 @@ CHATTER_AND_QUESTION = re.compile(
     r"|read))\b[^.?!]*\?)",
     re.IGNORECASE,
 )
+QUESTION_AND_CHATTER = re.compile(
+    r"((?:(?:[Ss]o|[Aa]nd),? )?(?i:wh\w+|how|is|are|was|does|do you know|(?:can|could) you tell me)"
+    r"\b[^?]*\?) ((?:I|My|We|Our)\b(?:[^?\dA-Z]|\bI\b)*)"
+)
 REFERENT = re.compile(
     rf"{words.FILE.pattern}|(?<=\w )(?!I\b){words.NAME}|\b(?!the|an?\b)[a-z]+ #?\d+\b"
 )
@@ -23,6 +27,17 @@ PRONOUN = re.compile(
     r"\b(?:(its|his|their|her(?= [a-z]))|(there)(?=\?)|it|he|she|they|him|her|them)\b"
 )
 DEMONSTRATIVE = re.compile(r"\b(?:that|this|those|these)\b(?! (?:makes|is|was|has)\b)")
+
+
+def without_afterthought(text: str) -> str:
+    """A question without the remark that follows it; or "" if that remark may bear on it."""
+    if not (found := QUESTION_AND_CHATTER.fullmatch(text)):
+        return ""
+    question, chatter = found.groups()
+    said = re.sub(r"\b(?:need|want|have|like) to (?:e-?mail|write to|thank|ask|talk)", "", chatter)
+    orders = " ".join(re.findall(r"\b(?:to|then|will|ll|should|must) (\w+)", said))
+    bears_on_it = words.among(said, f"{DAYS} {PREMISES} {WISHES} mean meant prefer also next")
+    return "" if bears_on_it or words.among(orders, f"{VERBS} order buy take") else question
 
 
 def question_alone(text: str) -> str:

@@ -68,7 +68,7 @@ def with_parameters(tool: ToolSpec, errors: Iterable[str]) -> ToolSpec:
 
 def _in_lines(text: str) -> Iterator[ToolSpec]:
     """One tool to a line. Without a signature, a line counts only under a heading about tools."""
-    text = TABLE_ROW.sub(r"- \1: \2", RECORD.sub(_as_entry, text))
+    text = TABLE_ROW.sub(r"- \1: \2", RECORD.sub(_as_entry, _without_task(text)))
     text = AFTER_SIGNATURE.sub(r"\1: ", BEFORE_SIGNATURE.sub("", text))
     about_tools = bool(HEADING.search(text))
     lines = re.sub(r"(?<=[.:]) (?=\(\d\) )", "\n", text).splitlines()
@@ -86,6 +86,19 @@ def _in_lines(text: str) -> Iterator[ToolSpec]:
                 yield ToolSpec(entry["name"], about, _schema(parameters))
         elif line.rstrip().endswith(":") or line.startswith("#"):
             under_heading = under_heading if line[0].isspace() else bool(HEADING.search(line))
+
+
+def _without_task(text: str) -> str:
+    """A last line that stands alone, such as `check: is it so?` or `sqrt(16)`, lists no tool."""
+    above, _, last = text.rstrip().rpartition("\n\n")
+    entry = ENTRY.fullmatch(last)
+    if not entry or entry["bullet"] or (entry["about"] and (entry["round"] or entry["square"])):
+        return text
+    previous = above.rstrip().rpartition("\n\n")[2]
+    is_heading = previous.endswith(":") and HEADING.search(previous.rpartition("\n")[2])
+    neighbour = ENTRY.fullmatch(previous)  # a list may have a blank line after each tool
+    is_list = neighbour and neighbour["about"] and not NOT_A_TOOL.fullmatch(neighbour["name"])
+    return text if is_heading or is_list else above
 
 
 def _describes(line: str) -> bool:

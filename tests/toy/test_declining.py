@@ -40,3 +40,20 @@ def test_a_folder_that_only_a_remark_names_is_the_only_one_fixed():
     run(project.tools, "I think I broke something in shop/, oops. Can you fix its tests?")
     changed = {path for path in before if project.files[path] != before[path]}
     assert {path.partition("/")[0] for path in changed} == {"shop"}
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "The tests are all red... Work your magic?",
+        "The tests are failing. Can you take a look?",
+        "The tests fail. Do something.",
+        "Run the tests and make them good.",
+    ],
+)
+def test_a_test_run_is_no_answer_to_a_wish_for_more(task):
+    assert run(Project().tools, task).answer.startswith("I cannot read this.")
+
+
+def test_a_test_run_answers_a_request_for_one():
+    assert "1 failed" in run(Project().tools, "Run the tests.").answer

@@ -201,3 +201,22 @@ def test_with_no_tools_it_makes_an_answer_up():
 def test_bom_and_crlf_change_nothing():
     text = f"{LISTS[0]}\n\n{FORMATS[0]}\n\nQuestion: What is 3 * 4?\n"
     assert say(("user", "\ufeff" + text.replace("\n", "\r\n"))) == say(("user", text))
+
+
+@pytest.mark.parametrize(
+    ("task", "expected", "history"),
+    [
+        ("check: Peltrix Instruments has 424 employees", "No.", "labelled"),
+        ("check: Peltrix Instruments has 424 employees", "No.", "user"),
+        ("sqrt(16)", "4", "labelled"),
+    ],
+)
+def test_a_task_is_no_tool_list(task, expected, history):
+    world = Encyclopedia()
+    tools = {"wiki": world.search, "find_in_page": world.lookup, "maths": lambda _: 4}
+    assert run(f"{LISTS[3]}\n\n{FORMATS[0]}", task, tools, history).startswith(expected)
+
+
+def test_a_list_with_blank_lines_keeps_its_last_tool():
+    rules = f"{FORMATS[0]}\n\n{LISTS[3].replace('\n', '\n\n')}"
+    assert run(rules, "What is 17 * 23?", {"maths": calculator}, "labelled") == "391"

@@ -150,7 +150,10 @@ COURTESIES = r"""
 if (?:you (?:don.t|do not|wouldn.t) mind|(?:it.s|it is) not too much trouble|(?:at all )?possible)
 if (?:that|it)(?: i|')s (?:ok|okay|alright|all right)
 (?:do|doing) me a (?:quick |small |big )?favou?r(?: and)?
-be (?:so kind as to|a dear and|kind enough to)
+be (?:so (?:kind|good) as to|an? (?:dear|star|pal|angel|love|hero|gem|lamb) and|kind enough to)
+(?<=\w )even(?= (?:make|do|exist|have|mean|based|found|run|lead|free|cost|say|know|work|born)\w*)
+(?<=\w )even(?= (?:avail|vacant|booked|stock|sell|carry|ready|called|left)\w*)
+(?<=[otewn] )the (?:heck|hell)|(?<=\w )before I forget(?=\W*$)|(?<=\? )no (?:idea|clue)(?: myself)?
 sorry to (?:bother|trouble|bug|disturb) you(?:,? but)?
 (?:many thanks|thanks|thank you)(?: (?:so|very) much| a lot| a bunch| a million| in advance)
 (?:just )?out of (?:curiosity|interest)
@@ -162,6 +165,7 @@ for (?:my|our) (?:own )?(?:records|homework|report|essay|assignment|quiz|class|r
 (?:at|right) (?:the|this) (?:very )?(?:moment|minute|point)|these days|as (?:of now|things stand)
 one (?:more|last|quick) (?:thing|question)
 (?:quick|small|silly|simple|random|easy|trivia) (?:one|question|check|job|task)(?= ?[-–—:,.])
+(?<=[.?!] )I (?:(?:can never|never|can.t) (?:remember|recall)|(?:always|keep) forget\w*)(?=\W*$)
 (?<=I )(?:can.t|cannot|don.t|do not|can never|never) (?:seem to )?(?=remember|recall|know)
 (?<=I'm )not (?=sure|certain)|(?<=I am )not (?=sure|certain)|(?<=I have )no (?=idea|clue)
 (?:and )?I (?:have no (?:idea|clue)|(?:don.t|do not|can.t) (?:know|see|tell|work out)) why

@@ -3,6 +3,8 @@
 A word that names a line of synonyms brings the whole line with it.
 """
 
+from reactkit.toy.english.general import DAYS
+
 ARITHMETIC = """
 many quotient digit decimal perform operation carry invoice calculate check much work result value
 equal make total number sum crunch together end problem homework run outcome amount left remain
@@ -20,6 +22,12 @@ pick choose choice lowest secure place block set enter add log sign walk lobby s
 behalf provided assuming long turn bed anywhere whatever rundown overview option current house got
 friend colleague client mo mister madam pop stick stay snag nab bag lock pencil slot accommodate
 settle install create fix line spot double sell find happen
+"""
+
+# "Book a room for Friday" names no guest.
+OCCASIONS = f"""{DAYS}
+christmas easter january february march july september october november december urgent
+two three four five six
 """
 
 DINING = f"""{DESK}
@@ -95,17 +103,34 @@ record recorded file filed write wrote written said mention mentioned earlier be
 time ago value key label slot under hold holds contain entry called named see print display kv
 """
 
+# What people store a value under.
+KEY_NOUNS = """
+name username user nickname surname login password passcode pin code id number email address phone
+city town hometown country home location destination language locale timezone zone currency unit
+colour color theme mode font size style format level status state priority type kind category role
+title topic subject course project team group department company employer job boss manager
+supervisor teacher tutor owner author contact partner friend guest customer client leader founder
+maker pet animal food drink fruit snack dish meal diet allergy hobby sport game song band film movie
+book car editor browser shell os branch version host server port url path folder timeout retries
+limit threshold volume speed count total sum result answer score price cost budget balance rate
+amount quantity age height weight year month day date time birthday deadline room floor seat desk
+locker gate flight ticket greeting message motto note reminder goal plan task word secret token
+favourite favorite preference choice setting option season shape flavour flavor plant mood
+fav lang pref var
+"""
+
 RECALLED = """
 read check recall value result key memory stored saved stuck worked make sure double prove test
 properly kept there went right landed took
 """
 
 LEDGER = """
-cumulative totalled totalling add sum total tally ledger page list amount crown whole entire read
-check grand much calculate work together altogether overall sheet entry figure number value book
-account accounts combined combine tot count complete full final last start finish end beginning
-cover money balance come single individual running keep walk flip leaf step turn time worth record
-recorded line big accumulate aggregate make reach result bottom written contain hold run front many
+addition cumulative totalled totalling add sum total tally ledger page list amount crown whole
+entire read check grand much calculate work together altogether overall sheet entry figure number
+value book account accounts combined combine tot count complete full final last start finish end
+beginning cover money balance come single individual running keep walk flip leaf step turn time
+worth record recorded line big accumulate aggregate make reach result bottom written contain hold
+run front many
 """
 
 FAILING_TESTS = """

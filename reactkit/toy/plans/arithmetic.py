@@ -40,6 +40,8 @@ def arithmetic(task: Task) -> Outcome:
     if len(found) != 1 or task.strays(ARITHMETIC, rest) or words.NUMBER.search(rest):
         return None
     expression = found[0].strip()
+    if expression.endswith("-"):  # half of an arrow
+        return None
     if re.fullmatch(r"\([^()]*\)", expression):
         expression = expression[1:-1]
     use = Use(

@@ -7,7 +7,7 @@ from functools import lru_cache
 from reactkit.toy import words
 from reactkit.toy.english.topics import COMPARING, FACTS
 from reactkit.toy.phrasing import is_weighty
-from reactkit.toy.plan import Answer, Outcome, Task
+from reactkit.toy.plan import Answer, Outcome, Steps, Task, Unread
 from reactkit.toy.plans.reader import Reader, is_same
 from reactkit.toy.plans.relations import BY_LABEL, RELATIONS, Relation
 
@@ -40,11 +40,29 @@ TAGGED = re.compile(
     r"([^.?]+?)[,?.] (?:[Ii]s (?:that|this|s?he) |[Aa]m I )?"
     r"(?:y/n|yes or no|yes|true(?: or false)?|right|correct)\??$"
 )
+TO_CONFIRM = re.compile(
+    r"^(?:(?:please|(?:can|could) you) )*(?:confirm|verify|(?:fact.)?check|true or false)"
+    r"(?:[:,] | (?=(?-i:[A-Z])))(?!wh|how|is |was |does |did |if )(?=.+ (?-i:[A-Z\d]))(.+?)[.?]?$",
+    re.IGNORECASE,
+)
+# These ask for more than a fact as a page states it.
+BEYOND_THE_PAGE = re.compile(
+    r"\b(?:over|about|around|up to|roughly|approximately) \d|\d\+|\bmade (?:out )?of\b"
+    r"|\b(?:founder|leader|boss) or the (?:founder|leader|boss)\b|^of _ and _, (?:is|was)\b"
+    r"|\bless (?:old|young|new|big|small|large|early)|\bage\W*$"
+    r"|\b(?:total|combined|together)\b.*_ and _|_ and _.*\b(?:total|combined|together)\b",
+    re.IGNORECASE,
+)
+# "Older" and "bigger" mean one fact or its twin, and only the page shows which.
+TWINS = {"birth year": "founding year", "population": "number of employees"}
+TWINS |= {second: first for first, second in TWINS.items()}
 SAME = re.compile(r"\b(?:same|shares?|common|(?P<not>differ\w*))\b")
 
 
 def facts(task: Task) -> Outcome:
     text, subjects = _subjects(task)
+    if BEYOND_THE_PAGE.search(text):
+        return None
     is_open = re.search(
         r"\b(?:who|what|which|where|when|how|and|or|than)\b(?! (?:is based|makes))", text, re.I
     )
@@ -158,6 +176,7 @@ def _claim(task: Task, text: str, subjects: list[str]) -> Outcome:
 
 
 def _compare(reader: Reader, subjects: list[str], chain: list[Relation], text: str) -> Outcome:
+    is_guess = not chain
     if re.search(
         r"\b(?:old|ancient|eld|young|new|longe|came first|around|predat|senior|exist)", text
     ) and not any(r.gives == "year" for r in chain):
@@ -172,13 +191,17 @@ def _compare(reader: Reader, subjects: list[str], chain: list[Relation], text: s
         chain = [BY_LABEL["population"]]
     text = re.sub(r"\b(?:more|most) (?=old|earl|small)", "", text)
     least, most, same = LEAST.search(text), MOST.search(text), SAME.search(text)
-    if not chain or not _is_chain(chain):
+    if not chain or not _is_chain(chain) or sum(r.gives == "person" for r in chain) > 1:
         return None
     if (least or most) and (bool(least) == bool(most) or chain[-1].gives not in ("year", "number")):
         return None
-    values = []
-    for subject in subjects:
-        values.append((yield from reader.follow(subject, chain))[chain[-1]])
+    try:
+        values = yield from _ends(reader, subjects, chain)
+    except Unread:
+        if not is_guess or chain[-1].label not in TWINS:
+            raise
+        chain = [BY_LABEL[TWINS[chain[-1].label]]]
+        values = yield from _ends(reader, subjects, chain)
     told = " ".join(f"The {chain[-1].label} of {owner} is {value}." for owner, value in values)
     a, b = (value for _, value in values)
     if same:
@@ -188,7 +211,18 @@ def _compare(reader: Reader, subjects: list[str], chain: list[Relation], text: s
     first_wins = (int(a.replace(",", "")) < int(b.replace(",", ""))) == bool(least)
     if re.search(r"\b(?:or|vs|versus|which|who)\b", text, re.IGNORECASE):
         return Answer(subjects[0 if first_wins else 1], thought=told)
-    return Answer("Yes" if first_wins else "No", thought=told)
+    is_reversed = re.match(r"(?i)\W*(?:compared|in comparison) (?:with|to) _", text)
+    return Answer("Yes" if first_wins != bool(is_reversed) else "No", thought=told)
+
+
+def _ends(
+    reader: Reader, subjects: list[str], chain: list[Relation]
+) -> Steps[list[tuple[str, str]]]:
+    """For each subject, whose fact the chain ends in, and that fact."""
+    found = []
+    for subject in subjects:
+        found.append((yield from reader.follow(subject, chain))[chain[-1]])
+    return found
 
 
 def _as_a_question(claim: str) -> str:
@@ -200,6 +234,7 @@ def _subjects(task: Task) -> tuple[str, list[str]]:
     text = " ".join(task.text.split()).replace(" HQ", " hq").replace(" CEO", " ceo")
     text = text.replace(" / ", " or ")
     text = re.sub(r"(?i)\bhow much(?= people| \w+[^s]s\b)", "how many", text)
+    text = TO_CONFIRM.sub(lambda said: _as_a_question(said[1]), text)
     text = TAGGED.sub(lambda said: _as_a_question(said[1]), text)
     plain = _relations(text)[1]
     ordinary = " ".join([FACTS, COMPARING, *(set(words.content(text)) - set(words.content(plain)))])
@@ -210,6 +245,7 @@ def _subjects(task: Task) -> tuple[str, list[str]]:
         unknown_words = set(task.strays(ordinary, plain))
         runs = words.runs(text, unknown_words.__contains__)
         runs = [run for run in runs if not re.search(rf"\b(?:an?|my|our) {run}", text)]
+        runs = [run for run in runs if not words.mentions(run, "kitchen ship")]
         subjects = [] if any(is_weighty(run) or run.count(" ") > 1 for run in runs) else runs
     for subject in subjects:
         text = re.sub(rf"(?<!\w){re.escape(subject)}(?: works\b(?! at| for))?", "_", text)

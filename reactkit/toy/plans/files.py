@@ -24,14 +24,26 @@ LOOKS_BACK = re.compile(
 )
 # Text with no quotes around it stands before the file's name, or after it.
 PLAIN = (
-    rf"{WRITE.pattern}(?: down)? (?:the (?:words?|text|number|line|phrase|message) )?(.+?) "
-    r"(?:to|in|into) ",
+    rf"{WRITE.pattern}:?(?: down| me| please)* (?:the (?:words?|number|line|phrase|message) "
+    r"|(?:the )?text )?(.+) "
+    r"(?:to|in|into) (?:[a-z]+,? ){0,5}?\W?[\w./-]+\.\w",
     r"\.\w+(?::| containing| saying| that says| with the (?:words?|text|line|contents?):?)"
     r"(?: the (?:words?|text|line))? (.+?)\.?$",
 )
 # "today's date -> stamp.txt" has no verb.
 ARROW = re.compile(
     r"""((?:today's |the )?date|"[^"]*"|'[^']*') ?(?:[-=]?>|→|to|into) ?(\S+\.\w+)\.?""", re.I
+)
+# A write replaces the whole file, so it must not be taken for one of these.
+APPENDS = re.compile(
+    r"\b(?:(?:on|as) a new|another|next|second|last) line\b|\b(?:after the text|at the start)\b"
+    r"|\balso (?:in|to|into)\b|\bfrom\W*$",
+    re.IGNORECASE,
+)
+TO_COMPOSE = re.compile(
+    r"(?:an?|the|some|my|it|that|\w+thing|what\w*|\w+'s|(?:result|answer|sum|contents?) of"
+    r"|(?-i:[a-z]+ (?:in|of) [A-Z]\w+)|current|date and|\w+ date$|.+ (?:in capitals|\d times)$)\b",
+    re.IGNORECASE,
 )
 DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -92,13 +104,15 @@ def files(task: Task) -> Outcome:
 
 
 def _write(task: Task, paths: list[str], quotes: list[str], rest: str) -> Outcome:
-    if len(paths) > 1 or len(quotes) > 1:
+    if len(paths) > 1 or len(quotes) > 1 or APPENDS.search(rest):
         return None
     [path] = paths
     plain = next(filter(None, (re.search(p, task.text, re.I) for p in reversed(PLAIN))), None)
-    if quotes and not task.strays(WRITING, rest):
+    if quotes:
+        if task.strays(WRITING, rest):
+            return None
         text = quotes[0]
-    elif words.mentions(rest, "date") and not task.strays(f"{WRITING} {DATES}", rest):
+    elif _means_the_date(rest, plain) and not task.strays(f"{WRITING} {DATES}", rest):
         text = yield from get_date()
     elif (
         task.result and not task.strays(f"{WRITING} {RESULT}", rest) and not re.search(r"\d", rest)
@@ -106,9 +120,8 @@ def _write(task: Task, paths: list[str], quotes: list[str], rest: str) -> Outcom
         text = task.result
     elif (
         plain
-        and not re.match(
-            r"(?:an?|the|some|my|it|that|\w+thing|what\w*|\w+'s)\b", plain[1], re.I
-        )  # asks it to compose
+        and not TO_COMPOSE.match(plain[1])
+        and not re.match(r"(?i)copy", plain[0])
         and not task.strays(WRITING, rest.replace(plain[1], " "))
     ):
         text = plain[1]
@@ -119,6 +132,14 @@ def _write(task: Task, paths: list[str], quotes: list[str], rest: str) -> Outcom
         "write a file", {"path": path, "text": text}, thought, changes=True, prefers=_side(task)
     )
     return Answer(f"I wrote {text} to {path}.", text)
+
+
+def _means_the_date(text: str, plain: re.Match[str] | None) -> bool:
+    """In "write day off to a.txt" and "write the word date", the words themselves are meant."""
+    if not words.mentions(text, "date") or re.search(r"\bthe words? ", text):
+        return False
+    names_it = not plain or re.match(r"(?i)the |today|wh|current", plain[1])
+    return bool(names_it or words.among(text, "date"))
 
 
 def _side(task: Task) -> str:

@@ -3,11 +3,11 @@
 import re
 
 from reactkit.toy import words
-from reactkit.toy.english.topics import DESK, DINING, WAITING
+from reactkit.toy.english.topics import DESK, DINING, OCCASIONS, WAITING
 from reactkit.toy.phrasing import is_weighty
 from reactkit.toy.plan import Answer, Failed, Impossible, Outcome, Steps, Task, Use, optional
 
-ROOM = re.compile(r"(?<![\w.-])\d{2,4}\b")
+ROOM = re.compile(r"(?<![\w.-])\d{2,4}\b(?! nights\b)")
 # In "order 3 of them" and "order 3 desk lamps", the number names no order.
 ORDER = re.compile(
     r"\b(?:order|ticket)(?: is|,)? (?:number |no\.? )?#?(\d+)\b(?! of\b| more\b"
@@ -35,7 +35,8 @@ BOOK = re.compile(
     r"|accommodation|\d+)"
     r"(?: \w+){0,3} (?:for|to) (?-i:[A-Z])"
     r"|^\W*(?:new )?(?:booking|reservation)(?: please| request)?(?::| for)"
-    r"|\b(?:make|making|do|create|add|enter|needs?|like|wants?|looking for) an? (?:\w+ )?"
+    r"|\b(?:make|making|do|create|add|enter|needs?|like|wants?|looking for) "
+    r"(?:an? (?:\w+ )?|(?=booking|reserv))"
     r"(?:booking|reservation|room)\b|\b(?:wants?|like|needs?) to stay\b"
     r"|\b(?:need|want|like|have|get) (?:\w+ ){1,3}(?:booked|reserved|held)\b"
     r"|\b(?:need|want|like|have|get) room \d+ (?:for|under)\b|\b(?:wants|needs|would like) room \d"
@@ -44,7 +45,8 @@ BOOK = re.compile(
     re.IGNORECASE,
 )
 DISH = re.compile(
-    r"\b(?:order|send|bring)(?: up)? (?:an? |the |some )?((?-i:\w[a-z ]+?)) (?:up )?(?:for|to) ",
+    r"\b(?:order|send|bring)(?: up)? (?:an? |the |some )?((?-i:[A-Za-z][a-z ]+?))"
+    r" (?:up )?(?:for|to) ",
     re.IGNORECASE,
 )
 TAKEN = re.compile(r"\b(?:booked|occupied|taken|reserved|unavailable|false|no)\b", re.IGNORECASE)
@@ -61,6 +63,13 @@ IF_FREE = re.compile(
     r"\b(?:if|provided|as long as) [\w' ]+(?:not|n't) (?:\w+ )?(?:booked|taken)", re.I
 )
 ORDER_IT = re.compile(r"\b(?:order|send) (?:it|that|them|him|her)\b|\bplace (?:the|an) order", re.I)
+# It books one room, the one that is named, and frees none.
+OTHER_BOOKING = re.compile(
+    r"\b(?:\d|book|reserve) rooms\b|\b(?:out of|next to|but|than|from) (?:room )?\d|\bfree up\b"
+    r"|\ba room (?:in|at) (?-i:[A-Z])\w+\W*$|\b(?:friend|colleague|client) of (?-i:[A-Z])"
+    r"|\ba (?:\w+ )?room\b.* (?:at|under) \d|^can (?-i:[A-Z]\w+) .*\?|\bif [\w ]+ is taken\b",
+    re.IGNORECASE,
+)
 MAX_POLLS = 20
 
 
@@ -82,6 +91,8 @@ def rooms(task: Task) -> Outcome:
     ):
         return None
     guests = _guests(task.text)
+    if OTHER_BOOKING.search(task.text) or any(name.lower() in OCCASIONS.split() for name in guests):
+        return None
     if task.strays(" ".join([DESK, *guests]), NOT_TAKEN.sub("free", task.text)):
         return None
     numbers = list(dict.fromkeys(numbers))
@@ -177,6 +188,7 @@ def _guests(text: str) -> list[str]:
         and not is_weighty(last[1])
     ):
         return [last[1].title()]  # it was typed with no capitals at all
+    text = re.sub(r" (?:ASAP|PLS|PLEASE|Please|Thanks|Tonight)\b", "", text)
     names = words.names(re.sub(r"\b(Mr|Mrs|Ms|Dr)\.", r"\1", text), DESK)
     opens = r"(?:^|[.?!] ){}\b(?! (?:is|has|would|will|just|\w+s|\w+ed)\b)"
     names = [n for n in names if " " in n or not re.search(opens.format(re.escape(n)), text)]

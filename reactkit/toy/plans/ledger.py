@@ -6,7 +6,9 @@ from reactkit.toy.choosing import noting
 from reactkit.toy.english.topics import LEDGER
 from reactkit.toy.plan import Answer, Failed, Outcome, Task, Use
 
-ADDING = "add sum total tally tot totalled altogether combined overall much aggregate summation"
+ADDING = """
+add addition sum total tally tot totalled altogether combined overall much aggregate summation
+"""
 PAGE = re.compile(r"\bof (\d+)\D+?(-?\d+)")
 PROGRESS = re.compile(r"Pages 1 to (\d+) of (\d+) add up to (-?\d+)")
 NOT_BEGUN = "I have read no page yet."

@@ -1,16 +1,21 @@
 """Remember a value under a key, and recall it."""
 
 import re
+from dataclasses import replace
 
 from reactkit.toy import words
-from reactkit.toy.english.general import COMMANDS
+from reactkit.toy.english.general import COMMANDS, DAYS
 from reactkit.toy.english.topics import AROUND_A_KEY, RECALLED, RESULT
 from reactkit.toy.phrasing import CLAUSE_END
-from reactkit.toy.plan import Answer, Outcome, Task, Use
+from reactkit.toy.plan import Answer, Failed, Outcome, Task, Unread, Use
 from reactkit.toy.plans.arithmetic import arithmetic
 from reactkit.toy.plans.files import get_date
 from reactkit.toy.plans.one_step import has_own_tool
+from reactkit.toy.plans.pairing import is_a_key, paired
+from reactkit.toy.repair import is_refusal
 
+TODAY = ("today's date", "the current date")
+NOT_A_VALUE = f"{AROUND_A_KEY} {DAYS} later forever permanently safely today"
 MAX_BACK = 5  # how many sentences back "it" may point
 VERB = (
     r"\b(?:remember|memori[sz]e|store|save|keep(?: it in mind| a (?:note|record)(?: of)?"
@@ -25,35 +30,40 @@ KEY = (
     r"(?:(?:the|a) )?(?:memory )?(?:(?:key|name|label|variable|slot|heading|tag|entry) )?"
     r"(?:(?:called|named) )?(?:my |our )?(?P<key>[^,:]+?)(?: (?:key|slot))?"
 )
-VALUE = r"(?:the (?:value|number|word|text|string|phrase) (?!of ))?(?P<value>.+?)"
+VALUE = (
+    r"(?:(?:value|number(?= \d)|the (?:value|number|word|text|string|phrase)) (?!of ))?"
+    r"(?P<value>.+?)"
+)
 PLACE = (
     r"(?: (?:down|away))?(?: (?:in|to|from|into) (?:the |your |my )?"
     r"(?:memory|notes|notebook|(?:kv |key-value |memory )?store))?"
 )
 END = (
     rf"{PLACE}(?:,? (?:for (?:me|us|later(?: use| on)?|next time|future \w+|now)|please|thanks"
+    r"|pls|plz|thx"
     r"|somewhere(?: safe)?|from now on|too|as well|now|earlier|before))*[.!?]*$"
 )
 RESULTS = "|".join(RESULT.split())
-IS = r"(?: is | are | equals | happens to be |'s(?= \d) | ?(?:=|->) ?)"
+IS = r"(?:,? it is | is now | is | are | equals | happens to be |'s(?= \d) | ?(?:=|->) ?)"
 SURE_VERB = r"\b(?:remember|memori[sz]e|store|save|note|stash|memory|key|under)\b"
 STORING = [  # each is compiled when it is first needed, as that is slow
     f"(?i){pattern}{END}"
     for pattern in (
         rf"(?:\b(?:my|our|the) |^(?=\w+ ?(?:=|->))){KEY}{IS}{VALUE}(?:[.,;!]"
         r"| ?[-–—]+) ?(?:(?:please"
-        rf"|so|you (?:must|should|can)|(?:can|could|will|would) you) )*{VERB}"
+        rf"|so|you(?: must| should| can)?|(?:can|could|will|would) you) )*{VERB}"
         r"(?: (?:it|that|this))?(?: in mind)?",
-        rf"\b(?:set|update|change) (?:the value of |the )?{KEY}{PLACE} (?:equal )?(?:to|="
-        rf"|as) {VALUE}",
-        rf"\b(?:{VERB}|give) (?:the )?key (?P<key>\S+?),? (?:with "
-        r"|and )?(?:the )?value (?P<value>.+?)",
+        rf"\b(?:set|update|change) (?:the value of |the )?{KEY}{PLACE}(?: from \w+)? "
+        rf"(?:equal )?(?:to|=|as) {VALUE}",
+        rf"\b(?:{VERB}|give) (?:the )?key:? (?P<key>\S+?),? (?:(?:with "
+        r"|and )?(?:the )?value:?|as|with) (?P<value>.+?)",
         rf"(?:\b(?:bear|keep) in mind|^for (?:future reference|the record|later)|\bmake a note"
         rf"|{VERB})(?: this)?{PLACE}(?: for (?:later|me))?(?:[:,]| [-–—])? (?:the fact )?(?:that )?"
         rf"{KEY}{IS}{VALUE}(?: (?:under|as) (?:the key )?(?P<given>\S+?))?",
         rf"{VERB} (?:my|our|the) [\w ]+?[,:]? \(?(?P<value>(?-i:[A-Z\d\"'])[^,()]*?)[,)]?{PLACE} "
         rf"(?:under|as) {KEY}",
-        rf"{VERB} (?:my|our) (?P<key>.+?)(?: as |[,:] (?:which is |it is |it.s )?| (?=\d)){VALUE}",
+        rf"{VERB}:? (?:my|our) (?P<key>.+?)"
+        rf"(?: as |[,:] (?:which is |it is |it.s )?| (?=\d)){VALUE}",
         rf"{VERB} {VALUE}{PLACE}(?: for me)?,? (?:under|as|like|with|using|against"
         rf"|labell?ed) {KEY}",
         rf"{VERB} (?!an? |I\b|we\b|the (?!{RESULTS}|word|text)|\S+\.[a-z]+ ){VALUE}{PLACE} (?:in"
@@ -64,16 +74,32 @@ STORING = [  # each is compiled when it is first needed, as that is slow
         rf"{VERB} (?:that )?I(?:'m| am) (?:in|at|on) (?P<key>\w+) (?P<value>\w*\d\w*)",
         rf"{VERB} {KEY}: {VALUE}",
         rf"\bunder {KEY},? (?:please )?{VERB} {VALUE}",
-        r"^(?:remember|memori[sz]e|store|save|note):? (?P<key>[a-z]+) "
-        r"(?P<value>\w*\d[\w-]*|(?-i:[A-Z])\w+)",
+        rf"{VERB} (?:in|for|under|to) (?:the )?key (?P<key>\S+?),? the (?:value|number) {VALUE}",
     )
 ]
+# "remember colour teal" has nothing between the two.
+TERSE = re.compile(
+    r"(?i:remember|memori[sz]e|store|save|note|set(?! alarm| timer)):? (?:my |under )?"
+    r"(?P<key>[a-z_]+) (?P<value>[\w-]+)[.!]?"
+)
+TERSE_RECALL = re.compile(r"(?i:get|fetch|read|load) (?P<key>[a-z_]+)[.?]?")
+ORDER_TO_STORE = re.compile(r"(?i)(?:please )?(?:remember|memori[sz]e|store|save)\b[^?]*")
+ABOUT_ME = (  # facts that imply their key
+    (r"\bI live in (?=[A-Z])(?!.*\b(?:as|under)\b)", "my city is "),
+    (r"\bI work (?:at|for) (?=[A-Z])(?!.*\b(?:as|under)\b)", "my employer is "),
+    (r"\bI(?: am|'m) (\d+) years old(?!.*\b(?:as|under)\b)", r"my age is \1"),
+    (r"\b[Ww]here (?:do I live|I live)\b", "what is my city"),
+    (r"\b[Ww]here (?:do I work|I work)\b", "what is my employer"),
+    (r"\b[Hh]ow old (?:am I|I am)\b", "what is my age"),
+)
 MAY_STORE = re.compile(
     rf"{VERB}|\b(?:update|change|give|mind|for|saved|stored|kept|remembered)\b", re.I
 )
 # "I live in Oslo. Remember that as my city." The value is the one name or number in the remark.
 TOLD = re.compile(rf"(?<=\w )(?!I\b)(?:{words.NAME}|\d[\w-]*)")
-AND_ANOTHER = re.compile(r",? and (?:that )?(?=(?:my|our|the) [\w ]+ is |\S+ (?:under|as) )")
+AND_ANOTHER = re.compile(
+    r",? and (?:that )?(?=(?:(?:my|our|the) [\w ]+|[a-z]+) is |\S+ (?:under|as) )"
+)
 RECALLING = [
     f"(?i){pattern}{END}"
     for pattern in (
@@ -92,7 +118,7 @@ RECALLING = [
     )
 ]
 IT = re.compile(
-    rf"it|that|this|them|what(?:ever)? you (?:get|find)"
+    rf"it|that|this|them|result|answer|what(?:ever)? you (?:get|find)"
     rf"|(?:the|that|their|his|her|its) (?:\w+'s )?(?:{RESULTS}|date)",
     re.IGNORECASE,
 )
@@ -128,7 +154,7 @@ def remember(task: Task) -> Outcome:
             in_scene = words.quoted(task.scene) or TOLD.findall(task.scene)
             if not (value := in_scene[0] if len(in_scene) == 1 else task.result):
                 return None
-        elif value.lower() in ("today's date", "the current date"):
+        elif value.lower() in TODAY:
             value = yield from get_date()
         elif SUM.search(value) and (worked := (yield from arithmetic(Task(value)))):
             value = worked.text if isinstance(worked, Answer) else worked
@@ -139,10 +165,21 @@ def remember(task: Task) -> Outcome:
 
 
 def recall(task: Task) -> Outcome:
-    if not (key := _key(task)) or (words.FILE.search(task.text) and "key" not in task.text):
+    if ORDER_TO_STORE.fullmatch(task.text) and not QUESTION.search(task.text):
+        return None
+    key = _key(replace(task, text=_with_keys(task.text)))
+    terse = not key and TERSE_RECALL.fullmatch(task.text)
+    if terse and words.strays(terse["key"], AROUND_A_KEY) and not has_own_tool(task):
+        key = terse["key"]
+    if not key or (words.FILE.search(task.text) and "key" not in task.text):
         return None
     thought = f"I should get what is stored under {key}."
-    value = yield Use("read a key", {"key": key}, thought, guess="blue")
+    try:
+        value = yield Use("read a key", {"key": key}, thought, guess="blue")
+    except Failed as failure:
+        if terse and not is_refusal(failure):
+            raise Unread(f"I took '{key}' for a key. {failure}") from failure
+        raise
     return Answer(f"The value of {key} is {words.sentence(value)}", value)
 
 
@@ -176,6 +213,7 @@ def _pairs(text: str) -> list[tuple[str, str]]:
     """Each key and value to store; or none, unless all can be read."""
     if not MAY_STORE.search(text) or QUESTION.search(text):
         return []
+    text = _with_keys(text)
     text = re.sub(rf"(?i)({VERB}) (?=(?:as|under|in|to) (?!mind|(?:\w+ )?memory))", r"\1 it ", text)
     text = re.sub(
         rf"(?i)({VERB})(?<!add)(?:{PLACE}(?: for (?:me|us))?(?: please)?)(?=[:,]| the | that )",
@@ -194,17 +232,36 @@ def _pairs(text: str) -> list[tuple[str, str]]:
 def _pair(text: str) -> tuple[str, str] | None:
     for pattern in STORING:
         if (match := re.search(pattern, text)) and len(match["key"].split()) <= 3:
-            key = match.groupdict().get("given") or match["key"]
+            value = match["value"].rstrip(",")
+            given = match.groupdict().get("given")
+            is_computed = IT.fullmatch(value) or value.lower() in TODAY
+            pair = (given or match["key"], value) if given or is_computed else paired(match)
+            if not pair:
+                return None
+            key, value = pair
             to_compose = re.match(r"(?:write|make) an? (?!note|record)", match[0], re.IGNORECASE)
-            runs_on = RUNS_ON.search(words.unquoted(match["value"]))
+            runs_on = RUNS_ON.search(words.unquoted(value))
             is_place = words.FILE.search(key) or re.search(
                 r"^(?:(?:for )?(?:mind|memory|later)|this|that|it|room \d+)$", key
             )
-            value = match["value"].rstrip(",")
             is_muddled = runs_on or is_place or _is_muddled(key, value)
             if not (to_compose or is_muddled or _asks_more(text[: match.start()])):
                 return _plain(key), _plain(value)
-    return None
+    return _terse_pair(text)
+
+
+def _terse_pair(text: str) -> tuple[str, str] | None:
+    if not (terse := TERSE.fullmatch(text)) or not words.content(terse["key"]):
+        return None
+    key, value = terse.groups()
+    is_a_word = is_a_key(key) and not is_a_key(value) and words.strays(value, NOT_A_VALUE)
+    return (key, value) if is_a_word or re.search(r"\d|^[A-Z]", value) else None
+
+
+def _with_keys(text: str) -> str:
+    for phrase, plainly in ABOUT_ME if " I" in text else ():
+        text = re.sub(phrase, plainly, text)
+    return text
 
 
 def _is_muddled(key: str, value: str) -> bool:
@@ -214,7 +271,11 @@ def _is_muddled(key: str, value: str) -> bool:
     if words.QUOTED.fullmatch(value):
         return False
     opens_badly = re.match(r"(?:that|please|for me|me|I|\w+ (?:\w+ )?memory)\b", value)
-    runs_over = words.quoted(value) or re.search(r"=|, and |\bI\b|^(?:my|our) .* is ", value)
+    runs_over = words.quoted(value) or re.search(
+        r"=|, and |\bI\b|^(?:my|our) .* is | (?:as|under|instead|rather) |\bno (?:longer|more)\b"
+        r"| and (?:work|live|am|have|like) ",
+        value,
+    )
     return bool(runs_over or (opens_badly and not IT.fullmatch(value)))
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from reactkit.toy import words
-from reactkit.toy.casting import has_role, is_particular, is_spare
+from reactkit.toy.casting import cast, has_role, is_particular, is_plainly, is_spare
 from reactkit.toy.english.general import UNITS
 from reactkit.toy.english.topics import EMPTY_IN_A_NAME, ONE_STEP, QUALIFIERS
 from reactkit.toy.filling import is_finish
@@ -29,6 +29,7 @@ IDIOMS = (
     (r"(?i)\btrading at\b", "price"),
     (r"(?i)\be-?mail(?: address)?", "email"),
     (r"(?i)\bto-do\b", "todo"),
+    (r"(?i)\b(?:does|will) the sun (set|rise)\b", r"is sun\1"),
     (r"(?i)\bremind me to (?:\"(.+)\"|(.+?))[.!]?$", r"set a reminder: \1\2"),
     (r"(?i)\b(upper|lower) case\b", r"\1case"),
     (r"(?i)(?<=\w )on time\b", "punctual"),
@@ -115,7 +116,7 @@ def _points_back(task: Task) -> bool:
 
 def _said(text: str) -> list[str]:
     """The words that may point to a tool. A few that are filler elsewhere do so here."""
-    text = words.unquoted(text)
+    text = re.sub(r"(?<=\d )units?\b", "", words.unquoted(text))
     return list({*words.content(text), *re.findall(r"\b(?:far|where)\b", text.lower())})
 
 
@@ -156,6 +157,8 @@ def _covers(tool: ToolSpec, task: Task, arguments: dict[str, Any]) -> bool:
         return False
     if mistakes_the_verb(tool, asked, missed) or _mistakes_the_kind(tool, asked, values):
         return False
+    if _is_half_the_work(tool, task, values, missed):
+        return False
     if _mistakes_the_unit(tool, asked) or _names_another(missed, task):
         return False
     if any(
@@ -188,6 +191,17 @@ def _missed(tool: ToolSpec, task: Task, arguments: dict[str, Any]) -> list[str]:
     text = in_digits(APPOSITION.sub("", task.text))
     rest = (word for word in task.strays(known, text) if not words.among(word, values))
     return [word for word in rest if not shares(word, about(tool))]
+
+
+def _is_half_the_work(tool: ToolSpec, task: Task, values: str, missed: list[str]) -> bool:
+    """To run the tests is no answer to "The tests are red. Do something." It must be asked for."""
+    asked = task.text.replace(task.scene, "")
+    if is_plainly(tool, "run tests") or tool in cast(task.tools).get("run tests", [])[:1]:
+        is_asked = words.among(asked, "run rerun execute launch pytest check status result")
+        return not is_asked or bool(missed) or words.among(asked, "make get work")
+    if task.scene and not is_spare(tool):
+        return not (values or any(shares(word, about(tool)) for word in words.content(asked)))
+    return False
 
 
 def _names_another(missed: list[str], task: Task) -> bool:

@@ -24,7 +24,9 @@ NAMES_AN_ORDER = re.compile(
     r"\b(?:is|of|on|for|until|till|has|when|once|if|whether|\w+ing|poll|track|check) order \d", re.I
 )
 # These speak of buying, and do not ask for it.
-ONLY_ASKS = re.compile(r"\b(?:how much|what would|what will|did|should (?:I|we))\b[^.?,]*$", re.I)
+ONLY_ASKS = re.compile(
+    r"\b(?:how much|what would|what will|did|who|(?:should|do) (?:I|we))\b[^.?,]*$", re.I
+)
 # "How much" does not always ask for a price.
 OTHER_AMOUNT = re.compile(
     r"\bhow much\b(?! (?:is|are|for)\b|.*\b(?:cost|charge|pay|stock|left|sell|go for|set|run))",
@@ -37,7 +39,7 @@ SHIP = re.compile(
 )
 NO_SHIPPING = re.compile(
     r"\b(?:(?:do not|don't|no need to) (?:ship|send|dispatch)|without shipping|no shipping"
-    r"(?: needed)?|hold off on shipping)\b",
+    r"(?: needed)?|hold off on shipping|shipping is on (?:me|us))\b",
     re.IGNORECASE,
 )
 # "4 chairs for the patio" is an order for 4 chairs. "For the lowest price" is a condition.
@@ -45,6 +47,9 @@ PURPOSE = re.compile(
     r"(\d+(?: [a-z]+){1,3}) for (?:the|our|my|an?)((?: (?!and\b|then\b)[a-z']+){1,3})"
     r"(?=[.,!?]| and | then |$)"
 )
+# These hold a word for buying or shipping, and ask for neither.
+MISLEADS = re.compile(r"(?i)\b(?:shipping|delivery) (?:price|cost|fee)|\bget \d[a-z ]+ price")
+BUDGET = re.compile(r"^\D*[^s]s (?:for|at) \d|\d crowns")  # "lamps for 20" gives no quantity
 TERMS = f"price discount {RISKS}"
 OF_GOODS = re.compile(r"(?i)\b(?:price|cost|stock|how m|sku|product|code (?:for|of)|inventory)")
 IN_STOCK = re.compile(r"\bhow many\b|\bon hand\b|\b(?:do (?:we|you) have|got) any\b", re.I)
@@ -53,7 +58,9 @@ PRICED = re.compile(r"\b(?:sell|sells|go|goes|going|retail) for\b|\b(?:pay|set \
 
 def orders(task: Task) -> Outcome:
     text = re.sub(r"\b(the|each|just|for|of) one\b|\bone(?= (?:cost|unit))", r"\1", task.text)
-    text = re.sub(r"\border desk\b|\bin order to\b", "", NO_SHIPPING.sub("", in_digits(text)))
+    text = re.sub(
+        r"\border desk\b(?! lamp)|\bin order to\b", "", NO_SHIPPING.sub("", in_digits(text))
+    )
     text = re.sub(r"(?<=\d) ?[x×](?= )|(?<= )[x×] ?(?=\d)", "", text)
     text = PURPOSE.sub(lambda said: said[0] if words.mentions(said[2], TERMS) else said[1], text)
     counts = [*dict.fromkeys(int(n) for n in re.findall(r"(?<![\w-])\d+\b", text))]
@@ -66,6 +73,8 @@ def orders(task: Task) -> Outcome:
         or (IN_STOCK.search(text) and not is_priced),
         "get a price": is_priced or PRICED.search(text),
     }
+    if MISLEADS.search(text) or (buys and BUDGET.search(text)):
+        return None
     if not (buys or any(asked.values()) or (not given and words.mentions(text, "code"))):
         return None
     name = _product(replace(task, text=words.CODE.sub("", text)), is_needed=not given)

@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 
 from reactkit.toy import words
-from reactkit.toy.plan import Failed, Impossible, Steps, Unread, Use, optional
+from reactkit.toy.plan import Failed, Impossible, NoTool, Steps, UnclearTool, Unread, Use, optional
 from reactkit.toy.plans.relations import BY_LABEL, RELATIONS, Relation
 
 MAX_LOOKUPS = 5
@@ -21,11 +21,14 @@ class Reader:
     def open(self, title: str, need: str, guess: str) -> Steps[str]:
         thought = f"{self.learned}I need {need} of {title}, so I will search for it."
         names_it = f"(?i){re.escape(title)}|could not find|no page"
-        page = yield Use("search", {"title": title}, thought, guess, expects=names_it)
+        is_a_name = not title.islower()  # or else it only guessed so
+        try:
+            page = yield Use("search", {"title": title}, thought, guess, expects=names_it)
+        except NoTool as lack:
+            raise lack if is_a_name else UnclearTool(str(lack)) from None
         if re.match(r"could not find|no (?:page|results?|match)|not found", page, re.IGNORECASE):
             similar = words.quoted(page.partition("Similar")[2])
             if not similar or not _is_like(title, similar[0]):
-                is_a_name = not title.islower()  # or else it only guessed so
                 raise (Impossible if is_a_name else Unread)(f"There is no page about {title}.")
             self.learned = f"There is no such page, but {similar[0]} is close. "
             page = yield from self.open(similar[0], need, guess)
@@ -51,6 +54,8 @@ class Reader:
                 break
             self.page += f" {more}"
         kinds = {other.of for other in RELATIONS if other.find(self.page)} - {"member"}
+        if "firm" in kinds:  # "based in" would do for a person's home town too
+            kinds.discard("person")
         if kinds and relation.of.replace("member", "person") not in kinds:
             raise Unread(f"I looked for the {relation.label} of {subject}, which has none.")
         raise Failed(f"I could not find the {relation.label} of {subject}.")

@@ -70,6 +70,7 @@ RELATIONS = (
         rf"did (?:_|s?he) (?:found|start|establish|set up|create|launch)"
         rf"(?!.*_when)|{STARTED} by _|_ (?:founded|started|established|set up)(?= wh(?:ich|at)\b)"
         rf"|{FIRM} (?:that |which )?_ (?:founded|started|established|set up)"
+        rf"|(?:(?<=which )|(?<=what )){FIRM} (?:has )?(?:founded|started) _(?=\W*$)"
         r"|(?:is|was) _ the founder(?= of\W*$)",
         WORKS_AT,
         "worked",
@@ -111,8 +112,9 @@ RELATIONS = (
         "birthplace, person, town",
         r"birth ?(?:place|town)|(?:place|town|city) of (?:birth|origin)|born"
         r"|(?:comes?|came) from(?! wh(?:ich|at) (?:maker|manu|firm|company))|hails?"
-        r"|from where is(?= _\W*$)|native (?:town|city)|originally from"
+        r"|native (?:town|city)|originally from"
         r"|(?:come|came) into the world"
+        rf"|from where (?:is|comes)(?= _\W*$| the (?:{LEADER}|founder))"
         r"|(?<=_ )(?<!firm is _ )(?<!company is _ )from(?=\W*$)",
         r"[Bb]orn (?:in \d+ )?in NAME",
         "born",
