@@ -210,7 +210,10 @@ def _compare(reader: Reader, subjects: list[str], chain: list[Relation], text: s
         return told
     first_wins = (int(a.replace(",", "")) < int(b.replace(",", ""))) == bool(least)
     if re.search(r"\b(?:or|vs|versus|which|who)\b", text, re.IGNORECASE):
-        return Answer(subjects[0 if first_wins else 1], thought=told)
+        # "A or B?" asks for one of those names, and "the maker of A or of B?" for the maker.
+        are_bare = re.search(r"_,? (?:or|vs\.?|versus|and) (?:the )?_(?!')", text)
+        options = subjects if are_bare or len(chain) == 1 else [owner for owner, _ in values]
+        return Answer(options[0 if first_wins else 1], thought=told)
     is_reversed = re.match(r"(?i)\W*(?:compared|in comparison) (?:with|to) _", text)
     return Answer("Yes" if first_wins != bool(is_reversed) else "No", thought=told)
 
