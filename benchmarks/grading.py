@@ -112,7 +112,7 @@ def nbval(notebooks: dict[str, dict], folder: Path) -> Cost:
 def nbgrader(notebooks: dict[str, dict], folder: Path, lesson: Lesson) -> Cost:
     """Two processes, each with its own course folder. Making the assignment is not timed."""
     os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)  # it runs `alembic`
-    commands = []
+    commands, folder = [], Path(tempfile.mkdtemp(dir=folder))
     for half in range(WORKERS):
         root = Path(tempfile.mkdtemp(dir=folder))
         theirs = list(notebooks.items())[half::WORKERS]

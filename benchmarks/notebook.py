@@ -18,7 +18,10 @@ def seconds_by_cell(notebook: NotebookNode) -> dict[str, float]:
     def after(cell: NotebookNode, **_: object) -> None:
         taken[cell.id] = time.perf_counter() - began[cell.id]
 
-    client = NotebookClient(notebook, on_cell_execute=before, on_cell_executed=after)
+    # Nobody waits for a kernel to end, and a tidy exit with both SDKs loaded takes seconds.
+    client = NotebookClient(
+        notebook, on_cell_execute=before, on_cell_executed=after, shutdown_kernel="immediate"
+    )
     with tempfile.TemporaryDirectory() as folder:
         client.execute(cwd=folder, stderr=subprocess.DEVNULL)
     return taken
