@@ -16,5 +16,6 @@ Read these, in this order. The numbers are the lessons in which you wrote your o
 The loop runs without the plug-ins of Part III, so leave them until their lessons:
 context.py and history.py (10), guards.py and approval.py (12).
 
-Look the rest up when you need them: errors.py, mistakes.py, schema.py and own_dispatch.py.
+Look the rest up when you need them:
+arguments.py, errors.py, mistakes.py, schema.py and own_dispatch.py.
 """

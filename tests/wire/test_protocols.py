@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reactkit import AgentLoop, Call, ToolRegistry
-from reactkit.agent.protocols.arguments import call_from_json
+from reactkit.agent.arguments import call_from_json
 from reactkit.agent.protocols.names import LegalNames
 from reactkit.agent.reply import Usage
 from reactkit.agent.tool import Tool

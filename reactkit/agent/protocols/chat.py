@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from reactkit.agent.protocols.arguments import call_from_json
+from reactkit.agent.arguments import call_from_json
 from reactkit.agent.protocols.completions import complete
 from reactkit.agent.protocols.names import LegalNames
 from reactkit.agent.protocols.native import complaint, conclude

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from reactkit.agent.protocols.arguments import call_from_json
+from reactkit.agent.arguments import call_from_json
 from reactkit.agent.protocols.names import LegalNames
 from reactkit.agent.protocols.native import complaint, conclude
 from reactkit.agent.protocols.sending import send

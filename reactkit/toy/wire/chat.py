@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from reactkit.agent.protocols.arguments import call_from_json
+from reactkit.agent.arguments import call_from_json
 from reactkit.agent.reply import Call
 from reactkit.toy.prompt import Entry, Prompt
 from reactkit.toy.wire.content import read_text

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from reactkit.agent.protocols.arguments import call_from_json
+from reactkit.agent.arguments import call_from_json
 from reactkit.toy.prompt import Entry
 from reactkit.toy.wire.content import join_turns, read_text
 from reactkit.toy.wire.errors import ApiError
