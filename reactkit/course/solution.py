@@ -12,11 +12,12 @@ from reactkit.host import under_pytest
 
 def solution(exercise_id: str) -> None:
     """Print the course's solution to one exercise, or its model answer to a written one."""
-    if written := _cells("solutions", "written-").get(f"written-{exercise_id}"):
+    cells = _exercise_cells("solutions")
+    if written := cells.get(f"written-{exercise_id}"):
         print(written.partition("\n")[2])
     else:
         find(exercise_id)
-        print(_cells("solutions", "answer-")[f"answer-{exercise_id}"])
+        print(cells[f"answer-{exercise_id}"])
 
 
 def read_along() -> None:
@@ -38,19 +39,19 @@ def read_along() -> None:
 
 def _fill_in(lines: list[str]) -> list[str]:
     source = "".join(lines).strip()
-    for name, stub in _cells("lessons", "answer-").items():
-        if source == stub.strip():
-            solved = _cells("solutions", "answer-")[name]
+    for name, stub in _exercise_cells("lessons").items():
+        if name.startswith("answer-") and source == stub.strip():
+            solved = _exercise_cells("solutions")[name]
             shown = f"The course's solution:\n\n{solved}"
             return f"{solved}\nprint({shown!r})\n".splitlines(keepends=True)
     return lines
 
 
 @cache
-def _cells(folder: Literal["lessons", "solutions"], role: str) -> dict[str, str]:
+def _exercise_cells(folder: Literal["lessons", "solutions"]) -> dict[str, str]:
     return {
         cell["id"]: "".join(cell["source"])
         for path in notebooks(folder)
         for cell in json.loads(path.read_bytes())["cells"]
-        if cell["id"].startswith(role)
+        if cell["id"].startswith(("answer-", "written-"))
     }

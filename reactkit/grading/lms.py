@@ -64,10 +64,11 @@ class LmsSheet:
                 warnings.append(
                     f"{record.student.name} matches {len(rows)} rows, so has no mark there."
                 )
-        factor = self._factor(records, scale)
+        worth = self._worth()
+        factor = self._factor(records, worth, scale)
         if factor != 1:
-            warnings.append(f"Totals are times {factor:.4g}, to be out of {self._worth():g}.")
-        elif scale is None and self._worth() is None:
+            warnings.append(f"Totals are times {factor:.4g}, to be out of {worth:g}.")
+        elif scale is None and worth is None:
             warnings.append("It does not give the assignment's points, so totals are not scaled.")
         for at, (record, *others) in claims.items():
             if others:
@@ -80,9 +81,9 @@ class LmsSheet:
         write_sheet(target, self._sheet)
         return [f"{target.name}: {warning}" for warning in warnings]
 
-    def _factor(self, records: Sequence[Record], scale: bool | None) -> float:
+    def _factor(self, records: Sequence[Record], worth: float | None, scale: bool | None) -> float:
         """What takes a total to the assignment's points. With `scale` None, if those are known."""
-        worth, out_of = self._worth(), {record.max_total for record in records} - {0}
+        out_of = {record.max_total for record in records} - {0}
         if scale and not worth:
             raise CourseError(f"--scale needs the assignment's points, and {self._path} has none.")
         if scale is False or not worth or not out_of or worth == max(out_of):

@@ -18,7 +18,7 @@ from reactkit.toy.english.roles import (
     ROLES,
     Role,
 )
-from reactkit.toy.filling import is_finish, is_numeric, likeness, needed, parameters, takes
+from reactkit.toy.filling import is_finish, is_numeric, likeness, needed, parameters, takes, verbs
 from reactkit.toy.prompt import ToolSpec
 
 BY_PURPOSE = {role.purpose: role for role in ROLES}
@@ -121,7 +121,7 @@ def changes_things(tool: ToolSpec) -> bool | None:
 
 
 def _destroys(tool: ToolSpec) -> bool:
-    return words.among(f"{tool.name} {tool.description.partition(' ')[0]}", DESTROYING)
+    return words.among(verbs(tool), DESTROYING)
 
 
 def _verdict(word: str) -> bool | None:

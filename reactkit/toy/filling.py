@@ -25,6 +25,11 @@ def kind(schema: Mapping[str, Any]) -> str:
     return next((name for name in _types(schema) if name != "null"), "")
 
 
+def verbs(tool: ToolSpec) -> str:
+    """The words that say what it does: its name, and the first of its description."""
+    return f"{tool.name} {tool.description.partition(' ')[0]}"
+
+
 def is_finish(tool: ToolSpec) -> bool:
     if tool.name == "send_message" and "user" not in tool.description.lower():
         return False  # it writes to someone else

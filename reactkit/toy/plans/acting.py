@@ -5,6 +5,7 @@ import re
 from reactkit.toy import words
 from reactkit.toy.casting import changes_things, is_spare, may_change
 from reactkit.toy.english.roles import ACTING, CHANGING
+from reactkit.toy.filling import verbs
 from reactkit.toy.plans.values import about, shares
 from reactkit.toy.prompt import ToolSpec
 
@@ -27,12 +28,12 @@ def acts(tool: ToolSpec) -> bool:
     if may_change(tool):
         return True
     is_open = is_spare(tool) and changes_things(tool) is None
-    return is_open and words.among(_verb(tool), ACTING) and not CONVERTING.match(tool.description)
+    return is_open and words.among(verbs(tool), ACTING) and not CONVERTING.match(tool.description)
 
 
 def mistakes_the_verb(tool: ToolSpec, text: str, missed: list[str]) -> bool:
     """Is a change asked for that the tool does not make, or made that is not asked for?"""
-    verb = _verb(tool)
+    verb = verbs(tool)
     first = "".join(words.content(text)[:1])
     if not acts(tool):
         if changes_things(tool) is None and re.match(r"(?i)\W*(?:did|have) (?:I|we|you)\b", text):
@@ -56,10 +57,6 @@ def mistakes_the_verb(tool: ToolSpec, text: str, missed: list[str]) -> bool:
     has_no_verb = not words.mentions(text, "check read list") and text.count(" ") < 5
     is_wished = words.among(text, ANY_ACT) or re.search(r"(?i)\b(?:me|need|want|like) an? ", text)
     return not (is_harmless and (is_wished or has_no_verb))
-
-
-def _verb(tool: ToolSpec) -> str:
-    return f"{tool.name} {tool.description.partition(' ')[0]}"
 
 
 def _undoes(text: str) -> bool:

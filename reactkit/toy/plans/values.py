@@ -7,7 +7,7 @@ from typing import Any
 from reactkit.toy import words
 from reactkit.toy.english.roles import ARGUMENTS
 from reactkit.toy.english.topics import ONE_STEP
-from reactkit.toy.filling import is_numeric, kind, needed, parameters
+from reactkit.toy.filling import is_numeric, kind, needed, parameters, verbs
 from reactkit.toy.numerals import in_digits
 from reactkit.toy.prompt import ToolSpec
 
@@ -155,5 +155,4 @@ def _is_introduced(phrase: str, text: str, tool: ToolSpec) -> bool:
     """Does it stand where a value would: "weather in oslo", "define entropy"?"""
     before = words.WORD.findall(text.partition(phrase)[0])
     lead = [word for word in before if word.lower() not in ("the", "a", "an")][-1:]
-    verb = f"{tool.name} {tool.description.partition(' ')[0]}"
-    return bool(lead) and (words.among(lead[0], INTRODUCES) or shares(lead[0], verb))
+    return bool(lead) and (words.among(lead[0], INTRODUCES) or shares(lead[0], verbs(tool)))
